@@ -1,0 +1,1 @@
+//! Reads class files and splices code into their methods.

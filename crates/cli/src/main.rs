@@ -1,0 +1,46 @@
+//! The `reachtrace` command.
+
+mod configure;
+mod coverage;
+mod disassemble;
+mod explain;
+mod install;
+mod terminal;
+mod tracing;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Collects, explains and checks GraalVM reachability metadata on any JDK from 17 on.
+#[derive(Parser)]
+#[command(name = "reachtrace", version)]
+enum Command {
+    #[command(flatten)]
+    Tracing(tracing::Command),
+    #[command(flatten)]
+    Explain(explain::Command),
+    #[command(flatten)]
+    Coverage(coverage::Command),
+    #[command(flatten)]
+    Configure(configure::Command),
+    #[command(flatten)]
+    Install(install::Command),
+    #[command(flatten)]
+    Disassemble(disassemble::Command),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Tracing(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Coverage(command) => command.run(),
+        Command::Configure(command) => command.run(),
+        Command::Install(command) => command.run(),
+        Command::Disassemble(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        terminal::note(format_args!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}

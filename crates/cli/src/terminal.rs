@@ -1,0 +1,31 @@
+//! Messages for people, and the escaping that keeps a traced program's text from driving the terminal.
+
+use std::fmt::{self, Display, Write};
+
+/// Shows text with control and direction-changing characters as escapes.
+pub struct Plain<T>(pub T);
+
+impl<T: Display> Display for Plain<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown = String::new();
+        for character in self.0.to_string().chars() {
+            let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if character.is_control() || reorders {
+                write!(shown, "{}", character.escape_default())?;
+            } else {
+                shown.push(character);
+            }
+        }
+        f.pad(&shown)
+    }
+}
+
+/// One line on stderr, which leaves stdout to results and to the traced command.
+pub fn note(message: impl Display) {
+    anstream::eprintln!("reachtrace: {}", Plain(message));
+}
+
+/// A [`note`] about something that the user should act on.
+pub fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}

@@ -1,0 +1,1 @@
+//! Finds and marks the call sites of dynamic APIs.

@@ -1,0 +1,1 @@
+//! Writes and reads JDK Flight Recorder files.

@@ -1,0 +1,1 @@
+//! A safe framework for JVMTI agents.

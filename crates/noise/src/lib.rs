@@ -1,0 +1,1 @@
+//! Tells a test tool's accesses from the application's.

@@ -1,0 +1,1 @@
+//! What reachtrace keeps in a JFR recording.
