@@ -1,1 +1,45 @@
 //! The little that differs between operating systems.
+//!
+//! No other crate tests for an operating system. There are three subjects, each with one module
+//! for Unix and one for Windows that export the same names:
+//!
+//! - the dynamic loader: [`loaded_libraries`], [`library_changes`], [`symbol_at`];
+//! - files: [`cache_directories`], [`claim_directory`], [`symlink`], [`make_executable`];
+//! - a child process that we stand in for: [`SignalRelay`], [`exit_like`], [`command`].
+
+#![allow(unsafe_code)]
+
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+
+pub use os::files::{cache_directories, claim_directory, is_executable, make_executable, symlink};
+pub use os::loader::{LIBRARY_PATH_VARIABLE, library_changes, loaded_libraries, symbol_at};
+pub use os::process::{SignalRelay, command, exit_like};
+
+/// A shared library in this process.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LoadedLibrary {
+    /// The loader's name for it: a path as a rule, with symbolic links unresolved.
+    pub name: String,
+    /// Its lowest address.
+    pub base: u64,
+    /// The address after its last.
+    pub top: u64,
+}
+
+/// What the loader knows of an address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    /// The library that holds the address, named as in [`LoadedLibrary`].
+    pub library: String,
+    /// The exported symbol at the address, if there is one.
+    pub name: Option<String>,
+}
+
+/// The file name of a shared library: `libzip.so`, `libzip.dylib` or `zip.dll` for `zip`.
+pub fn library_file_name(stem: &str) -> String {
+    format!("{DLL_PREFIX}{stem}{DLL_SUFFIX}")
+}

@@ -1,0 +1,7 @@
+pub mod files;
+pub mod loader;
+pub mod process;
+
+#[cfg_attr(target_vendor = "apple", path = "mach_o.rs")]
+#[cfg_attr(not(target_vendor = "apple"), path = "elf.rs")]
+mod objects;
