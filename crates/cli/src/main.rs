@@ -5,6 +5,7 @@ mod coverage;
 mod disassemble;
 mod explain;
 mod install;
+mod libraries;
 mod terminal;
 mod tracing;
 
