@@ -1,0 +1,6 @@
+package shop;
+
+/** A payment provider. */
+public interface Payments {
+    Receipt charge(int cents);
+}
