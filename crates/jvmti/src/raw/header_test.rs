@@ -1,0 +1,1 @@
+//! Holds the declarations against the header of each installed JDK.
