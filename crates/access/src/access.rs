@@ -168,6 +168,32 @@ impl Access {
         self.api().tracer == "jni"
     }
 
+    /// Whether the caller has a say in the judgement. Resources, bundles, serialization, foreign
+    /// calls and defined classes are needed whoever asks.
+    pub fn caller_matters(&self) -> bool {
+        match self.call {
+            Call::Resource { .. } | Call::Bundle { .. } => false,
+            Call::Member { .. } => self.is_jni(),
+            _ => matches!(self.api().tracer, "reflect" | "jni"),
+        }
+    }
+
+    /// Whether an image needs metadata to fail in the same way. Most lookups do: without it they
+    /// fail with a missing registration, not with the exception that the program expects.
+    pub(crate) fn counts_when_failed(&self) -> bool {
+        !matches!(
+            self.call,
+            Call::Proxy { .. }
+                | Call::MethodType { .. }
+                | Call::Downcall { .. }
+                | Call::Upcall { .. }
+                | Call::Field {
+                    api: FieldApi::ObjectFieldOffsetByName,
+                    ..
+                }
+        )
+    }
+
     /// What was accessed, for messages: `a.B`, `a.B.field`, `a.B.method(int)`, `a/b.txt`.
     pub fn subject(&self) -> String {
         match &self.call {

@@ -1,0 +1,129 @@
+//! From an access to the facts that it needs.
+//!
+//! First the caller is judged, here. Then `needs` checks the subject and lists the facts.
+
+mod judgement;
+mod launcher;
+mod members;
+mod needs;
+mod subjects;
+
+pub use judgement::{Judgement, Reason, Warning};
+
+use self::launcher::Launcher;
+use crate::{Access, Call, FieldApi, Filter, NameApi, names};
+
+/// What the user can change about the rules.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The classes whose accesses count. Without the built-in rules it starts from
+    /// [`Filter::everything`].
+    pub caller_filter: Filter,
+    /// The classes that facts may be about.
+    pub access_filter: Filter,
+    /// Whether to drop what the JVM, its launcher and generated classes do for themselves.
+    pub heuristics: bool,
+    /// Whether invocations and field accesses are reported. If not, every member that is looked
+    /// up counts as used.
+    pub track_reflection_metadata: bool,
+    /// Whether the facts are for the legacy format, in which naming a class grants no queries.
+    pub legacy: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            caller_filter: Filter::builtin_caller(),
+            access_filter: Filter::builtin_access(),
+            heuristics: true,
+            track_reflection_metadata: true,
+            legacy: false,
+        }
+    }
+}
+
+/// The judge of one JVM's accesses.
+#[derive(Debug, Default)]
+pub struct Rules {
+    settings: Settings,
+    launcher: Launcher,
+}
+
+impl Rules {
+    /// Rules for a JVM whose launcher has not yet done anything.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            launcher: Launcher::default(),
+        }
+    }
+
+    /// The settings that they were made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Judges an access made between the JVM's initialisation and its death.
+    ///
+    /// `caller` is the binary name of the first class on the stack past the machinery of
+    /// reflection and method handles; for JNI, of the class that called the native method.
+    pub fn judge(&self, access: &Access, caller: Option<&str>) -> Judgement {
+        let caller = caller.map(|name| names::lambda_host(name).unwrap_or(name));
+        let objection = access
+            .caller_matters()
+            .then(|| self.objection(access, caller));
+        match objection.flatten() {
+            Some(reason) => reason.into(),
+            None => self
+                .settings
+                .needs(access)
+                .map_or_else(|judgement| judgement, Judgement::Facts),
+        }
+    }
+
+    /// Judges an access made before the JVM's initialisation or after its death.
+    pub fn judge_not_live(&self, access: &Access, caller: Option<&str>) -> Judgement {
+        if self.settings.heuristics && access.caller_matters() {
+            return Reason::NotLive.into();
+        }
+        self.judge(access, caller)
+    }
+
+    fn objection(&self, access: &Access, caller: Option<&str>) -> Option<Reason> {
+        let heuristics = self.settings.heuristics;
+        if heuristics && self.launcher.made(access, caller) {
+            return Some(Reason::Launcher);
+        }
+        let Some(caller) = caller else {
+            let loads_class = matches!(
+                access.call,
+                Call::Name {
+                    api: NameApi::LoadClass | NameApi::FindSystemClass,
+                    ..
+                }
+            );
+            let is_for_compiler = access.subject().starts_with("jdk.vm.ci.");
+            return (is_for_compiler || heuristics && loads_class).then_some(Reason::Jvm);
+        };
+        if let Some(exclusion) = self.settings.caller_filter.exclusion(caller) {
+            Some(Reason::CallerFilter(exclusion))
+        } else if heuristics && names::is_numbered_proxy(caller) {
+            Some(Reason::ProxyInternals)
+        } else {
+            (heuristics && is_handle_of_atomic_class(access, caller))
+                .then_some(Reason::JdkInternals)
+        }
+    }
+}
+
+/// The atomic classes count as callers for the sake of field updaters. Up to JDK 23 they also make
+/// the variable handles for their own fields, which the builder resolves.
+fn is_handle_of_atomic_class(access: &Access, caller: &str) -> bool {
+    matches!(
+        access.call,
+        Call::Field {
+            api: FieldApi::FindVarHandle,
+            ..
+        }
+    ) && caller.starts_with("java.util.concurrent.atomic.")
+}
