@@ -14,13 +14,8 @@ pub enum Arch {
 }
 
 impl Arch {
-    /// The architecture that this code was compiled for, if it is one of ours.
-    pub fn host() -> Option<Self> {
-        std::env::consts::ARCH.parse().ok()
-    }
-
     /// The size in bytes of which every instruction's length is a multiple.
-    pub fn unit(self) -> usize {
+    pub(crate) fn unit(self) -> usize {
         match self {
             Self::X86_64 => 1,
             Self::Aarch64 => 4,

@@ -1,10 +1,11 @@
 //! The little that differs between operating systems.
 //!
-//! No other crate tests for an operating system. There are three subjects, each with one module
+//! No other crate tests for an operating system. There are four subjects, each with one module
 //! for Unix and one for Windows that export the same names:
 //!
 //! - the dynamic loader: [`loaded_libraries`], [`library_changes`], [`symbol_at`];
-//! - files: [`cache_directories`], [`claim_directory`], [`symlink`], [`make_executable`];
+//! - files: [`cache_directories`], [`claim_directory`], [`symlink`], [`make_executable`], [`launcher`];
+//! - the C library: [`MemoryStream`];
 //! - a child process that we stand in for: [`SignalRelay`], [`exit_like`], [`command`].
 
 #![allow(unsafe_code)]
@@ -15,8 +16,12 @@ mod os;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 
-pub use os::files::{cache_directories, claim_directory, is_executable, make_executable, symlink};
+pub use os::files::{
+    JDK_LIBRARY_DIRECTORY, cache_directories, claim_directory, is_executable, launcher,
+    make_executable, symlink,
+};
 pub use os::loader::{LIBRARY_PATH_VARIABLE, library_changes, loaded_libraries, symbol_at};
+pub use os::memory_stream::MemoryStream;
 pub use os::process::{SignalRelay, command, exit_like};
 
 /// A shared library in this process.

@@ -1,6 +1,6 @@
 //! Finds out which architecture a text is from.
 
-use super::lines::{Part, parts};
+use super::code;
 use crate::{Arch, Disassembler, Syntax, UnknownArch};
 
 /// The architecture that the JVM names in a crash log, a compilation log or its version text.
@@ -26,13 +26,8 @@ pub fn probable_arch(text: &str) -> Option<Arch> {
     const TOLERANCES: [(Arch, usize); 3] =
         [(Arch::Aarch64, 12), (Arch::X86_64, 2), (Arch::Riscv64, 5)];
 
-    let runs = parts(text).flat_map(|part| match part {
-        Part::Text(_) => Vec::new(),
-        Part::Block(block) => block.runs,
-        Part::Dump(dump) => dump.runs,
-    });
     let mut total = 0;
-    let sample: Vec<_> = runs
+    let sample: Vec<_> = code(text)
         .take_while(|run| {
             let wanted = total < SAMPLE_BYTES;
             total += if wanted { run.bytes.len() } else { 0 };

@@ -17,9 +17,13 @@ use crate::{Arch, Disassembler, Instruction, Syntax};
 use crash::Crash;
 use lines::{Part, parts};
 
-/// Whether [`annotate`] would find anything to decode in `text`.
-pub fn has_code(text: &str) -> bool {
-    parts(text).any(|part| !matches!(part, Part::Text(_)))
+/// The machine code in `text`: all that [`annotate`] would decode.
+pub fn code(text: &str) -> impl Iterator<Item = Run> {
+    parts(text).flat_map(|part| match part {
+        Part::Text(_) => Vec::new(),
+        Part::Block(block) => block.runs,
+        Part::Dump(dump) => dump.runs,
+    })
 }
 
 /// Passes the lines of `text` to `print`, with instructions in place of machine code.
@@ -50,9 +54,12 @@ pub fn annotate<E>(
 }
 
 /// Bytes at consecutive addresses.
-struct Run {
-    address: u64,
-    bytes: Vec<u8>,
+#[derive(Debug)]
+pub struct Run {
+    /// The address of the first.
+    pub address: u64,
+    /// The bytes.
+    pub bytes: Vec<u8>,
 }
 
 impl Run {

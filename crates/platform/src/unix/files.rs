@@ -74,3 +74,11 @@ fn user() -> libc::uid_t {
     // SAFETY: `geteuid` has no preconditions.
     unsafe { libc::geteuid() }
 }
+
+/// The directory of a JDK in which HotSpot looks for agents and plugins.
+pub const JDK_LIBRARY_DIRECTORY: &str = "lib";
+
+/// The name and text of the script by which build tools expect to start `program`, if any.
+pub fn launcher(_program: &str) -> Option<(String, String)> {
+    None
+}

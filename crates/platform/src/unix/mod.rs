@@ -1,5 +1,6 @@
 pub mod files;
 pub mod loader;
+pub mod memory_stream;
 pub mod process;
 
 #[cfg_attr(target_vendor = "apple", path = "mach_o.rs")]

@@ -32,3 +32,14 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
 pub fn is_executable(path: &Path) -> bool {
     path.is_file()
 }
+
+/// The directory of a JDK in which HotSpot looks for agents and plugins.
+pub const JDK_LIBRARY_DIRECTORY: &str = "bin";
+
+/// The name and text of the script by which build tools expect to start `program`, if any.
+pub fn launcher(program: &str) -> Option<(String, String)> {
+    Some((
+        format!("{program}.cmd"),
+        format!("@\"%~dp0{program}.exe\" %*\r\n"),
+    ))
+}

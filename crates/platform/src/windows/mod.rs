@@ -1,3 +1,4 @@
 pub mod files;
 pub mod loader;
+pub mod memory_stream;
 pub mod process;
