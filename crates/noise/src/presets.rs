@@ -1,0 +1,63 @@
+//! The table in `presets.txt`.
+
+use std::sync::LazyLock;
+
+/// What a line of the table says about its pattern; `presets.txt` explains each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Tool,
+    Helper,
+    Library,
+    Generated,
+    Main,
+    Jar,
+    Worker,
+    Builder,
+    Tests,
+}
+
+pub(crate) struct Preset {
+    pub kind: Kind,
+    pub pattern: &'static str,
+    /// Empty if the line names none.
+    pub tool: &'static str,
+}
+
+static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+    let lines = include_str!("presets.txt").lines();
+    let rows = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    rows.map(|row| parse(row).expect("the presets are well-formed"))
+        .collect()
+});
+
+fn parse(row: &'static str) -> Option<Preset> {
+    let mut words = row.splitn(3, ' ');
+    let kind = match words.next()? {
+        "tool" => Kind::Tool,
+        "helper" => Kind::Helper,
+        "library" => Kind::Library,
+        "generated" => Kind::Generated,
+        "main" => Kind::Main,
+        "jar" => Kind::Jar,
+        "worker" => Kind::Worker,
+        "builder" => Kind::Builder,
+        "tests" => Kind::Tests,
+        _ => return None,
+    };
+    Some(Preset {
+        kind,
+        pattern: words.next()?,
+        tool: words.next().unwrap_or_default(),
+    })
+}
+
+/// The lines of these kinds.
+pub(crate) fn of(kinds: &[Kind]) -> impl Iterator<Item = &'static Preset> {
+    PRESETS.iter().filter(|preset| kinds.contains(&preset.kind))
+}
+
+/// The tool that generated the class or member of this name.
+pub(crate) fn generator(name: &str) -> Option<&'static str> {
+    let preset = of(&[Kind::Generated]).find(|preset| name.contains(preset.pattern));
+    preset.map(|preset| preset.tool)
+}

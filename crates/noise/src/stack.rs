@@ -1,0 +1,110 @@
+//! Who made an access, going by its stack.
+
+use access::names;
+
+use crate::presets::{self, Kind};
+
+/// What a class is to the question of who made an access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Tool(&'static str),
+    /// It acts for its caller.
+    Helper,
+    /// It acts for its caller if that is this tool, and is part of the program otherwise.
+    HelperOf(&'static str),
+    Program,
+}
+
+impl Role {
+    pub fn of(class: &str) -> Self {
+        if let Some(tool) = presets::generator(class) {
+            return Self::Tool(tool);
+        }
+        let preset = presets::of(&[Kind::Tool, Kind::Helper, Kind::Library])
+            .filter(|preset| class.starts_with(preset.pattern))
+            .max_by_key(|preset| preset.pattern.len());
+        match preset.map(|preset| (preset.kind, preset.tool)) {
+            Some((Kind::Tool, tool)) => Self::Tool(tool),
+            Some((Kind::Helper, "")) => Self::Helper,
+            Some((Kind::Helper, tool)) => Self::HelperOf(tool),
+            None if names::is_jdk(class) => Self::Helper,
+            _ => Self::Program,
+        }
+    }
+}
+
+/// Who made an access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Maker {
+    /// The name of the tool, or `None` if the access may be the program's.
+    pub tool: Option<&'static str>,
+    /// Whether the first frame settled it, so that it holds for every access by that class.
+    pub by_direct_caller: bool,
+}
+
+/// Tells who made an access, given the binary names of the classes on its stack from the direct
+/// caller outwards. It takes no more of them than it needs.
+pub fn maker(stack: impl IntoIterator<Item = impl AsRef<str>>) -> Maker {
+    let mut required = None;
+    for (depth, class) in stack.into_iter().enumerate() {
+        let tool = match Role::of(class.as_ref()) {
+            Role::Helper => continue,
+            Role::HelperOf(tool) => {
+                required = Some(tool);
+                continue;
+            }
+            Role::Tool(tool) => Some(tool).filter(|&tool| required.is_none_or(|r| r == tool)),
+            Role::Program => None,
+        };
+        return Maker {
+            tool,
+            by_direct_caller: depth == 0,
+        };
+    }
+    Maker {
+        tool: None,
+        by_direct_caller: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tool(stack: &str) -> Option<&'static str> {
+        maker(stack.split(' ')).tool
+    }
+
+    #[test]
+    fn the_first_frame_past_the_jdk_and_helpers_decides() {
+        assert_eq!(tool("org.junit.Runner shop.Main"), Some("JUnit"));
+        assert_eq!(
+            tool("java.util.ServiceLoader net.bytebuddy.A org.mockito.B shop.CartTest"),
+            Some("Mockito")
+        );
+        assert_eq!(tool("shop.Cart$MockitoMock$x1 shop.Till"), Some("Mockito"));
+        assert_eq!(tool("com.fasterxml.Mapper shop.Test org.junit.A"), None);
+        assert_eq!(tool("net.bytebuddy.A org.hibernate.B org.junit.A"), None);
+        assert_eq!(tool("java.lang.Class java.lang.Thread"), None);
+    }
+
+    #[test]
+    fn what_may_be_the_programs_stays() {
+        assert_eq!(tool("org.gradle.internal.classloader.A shop.Main"), None);
+        assert_eq!(tool("org.apache.maven.model.io.Reader shop.Main"), None);
+        assert_eq!(tool("javax.servlet.Filter org.junit.A"), None);
+        assert_eq!(tool("org.junitx.A"), None);
+        // The program's own logging is set up once, by whoever logs first.
+        assert_eq!(tool("org.slf4j.A org.springframework.test.B"), None);
+        assert_eq!(tool("org.slf4j.A org.gradle.B"), Some("Gradle"));
+    }
+
+    #[test]
+    fn only_a_verdict_on_the_first_frame_holds_for_its_class() {
+        let frames = ["org.junit.A"].into_iter();
+        let lazy = frames.chain(std::iter::from_fn(|| panic!("read too far")));
+        assert!(maker(lazy).by_direct_caller);
+        assert!(maker(["shop.Main"]).by_direct_caller);
+        assert!(!maker(["org.objenesis.A", "org.mockito.B"]).by_direct_caller);
+    }
+}
