@@ -67,9 +67,10 @@ impl Callable {
         descriptor: &str,
         is_static: bool,
     ) -> Result<Callable> {
+        jni.require_reference_type(class)?;
         let signature = Signature::parse(descriptor)?;
         let (name, descriptor) = (mutf8::encode(name), mutf8::encode(descriptor));
-        // SAFETY: both functions take any class and two C strings.
+        // SAFETY: both functions take a reference type and two C strings.
         let id = MethodId::from_raw(unsafe {
             match is_static {
                 true => jni!(

@@ -106,9 +106,9 @@ impl<'l> Jni<'l> {
     /// Narrows a reference, if the object is a `T`.
     pub fn cast<T: Reference<In<'l> = T> + 'l>(self, object: Object<'l>) -> Option<T> {
         let class = self.known_class(T::KIND).ok()?;
+        self.is_instance_of(object, class).then_some(())?;
         // SAFETY: the object is a `T`, and the lifetime stays.
-        self.is_instance_of(object, class)
-            .then(|| unsafe { T::from_raw(object.raw()) })?
+        unsafe { T::from_raw(object.raw()) }
     }
 
     pub(crate) fn require(self, object: Object<'_>, kind: Kind) -> Result<()> {
