@@ -1,110 +1,67 @@
 //! The native methods of `reachtrace.hsdis.Disassembler`.
 
-mod jni;
 mod visitor;
 
-use std::error::Error;
 use std::ffi::{CString, c_char, c_int};
 use std::mem;
 
-use jni_sys::{JNIEnv, jbyteArray, jclass, jlong, jobject, jstring};
+use jvmti::{Array, Error, JavaString, Jni, Object, Result};
 use libloading::Library;
 
 use crate::abi::{Decode, PrintCallback};
 use crate::plugin::decode_instructions_virtual;
-use jni::Env;
 use visitor::Visitor;
 
-/// `static native long load(String path)`: the entry point of the plugin at `path`, or ours for null.
-///
-/// # Safety
-///
-/// Only the JVM may call it.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_reachtrace_hsdis_Disassembler_load(
-    env: *mut JNIEnv,
-    _: jclass,
-    path: jstring,
-) -> jlong {
-    // SAFETY: the JVM passes this thread's environment.
-    let env = unsafe { Env::new(env) };
-    env.throwing(c"java/lang/UnsatisfiedLinkError", || {
-        if path.is_null() {
-            return Ok(decode_instructions_virtual as Decode as usize as jlong);
-        }
-        // SAFETY: the argument is a string. Whoever names a library vouches for it, as with
-        // `System.load`, and hence for the type of its entry point.
-        let (entry, library) = unsafe {
-            let library = Library::new(env.text(path))?;
-            (
-                *library.get::<Decode>(b"decode_instructions_virtual\0")?,
-                library,
-            )
-        };
-        // Java keeps the entry point for as long as it likes.
-        mem::forget(library);
-        Ok(entry as usize as jlong)
-    })
+jvmti::export_natives! {
+    Java_reachtrace_hsdis_Disassembler_load => load, (path: String) -> long;
+    Java_reachtrace_hsdis_Disassembler_run => run,
+        (entry: long, code: ByteArray, address: long, options: String, visitor: Object) -> void;
 }
 
-/// `static native void decode(long entry, byte[] code, long address, String options, Visitor visitor)`
-///
-/// # Safety
-///
-/// Only the JVM may call it, with an entry point from `load` and no null argument.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_reachtrace_hsdis_Disassembler_decode(
-    env: *mut JNIEnv,
-    _: jclass,
-    entry: jlong,
-    code: jbyteArray,
-    address: jlong,
-    options: jstring,
-    visitor: jobject,
-) {
-    // SAFETY: the caller's promises.
-    let (env, decode) = unsafe {
-        (
-            Env::new(env),
-            mem::transmute::<usize, Decode>(entry as usize),
-        )
+/// The entry point of the plugin at `path`, or ours for null.
+fn load(jni: Jni, path: Option<JavaString>) -> Result<i64> {
+    let Some(path) = path else {
+        return Ok(decode_instructions_virtual as Decode as usize as i64);
     };
-    env.throwing(
-        c"java/lang/IllegalArgumentException",
-        || -> Result<(), Box<dyn Error>> {
-            // SAFETY: the arguments have the types that the Java method declares.
-            let (code, options, visitor) = unsafe {
-                (
-                    env.bytes(code),
-                    env.text(options),
-                    Visitor::new(env, visitor)?,
-                )
-            };
-            let options = CString::new(options)?;
-            let start = address as usize;
-            let end = start
-                .checked_add(code.len())
-                .ok_or("the code runs past the end of the address space")?;
-            // SAFETY: the buffer, the options and both streams outlive the call, and each stream is the
-            // one that its callback takes.
-            unsafe {
-                decode(
-                    start,
-                    end,
-                    code.as_ptr(),
-                    code.len(),
-                    Some(visitor::on_event),
-                    (&raw const visitor).cast_mut().cast(),
-                    Some(fprintf()),
-                    visitor.text.as_ptr(),
-                    options.as_ptr(),
-                    0,
-                );
-            }
-            visitor.pass_on_text();
-            Ok(())
-        },
-    );
+    // SAFETY: whoever names a library vouches for it, as with `System.load`.
+    let library = unsafe { Library::new(jni.string(path)) }.map_err(Error::other)?;
+    // SAFETY: the interface fixes the type of this name.
+    let entry = *unsafe { library.get::<Decode>(b"decode_instructions_virtual\0") }.map_err(Error::other)?;
+    // Java keeps the entry point for as long as it likes.
+    mem::forget(library);
+    Ok(entry as usize as i64)
+}
+
+fn run<'l>(
+    jni: Jni<'l>,
+    entry: i64,
+    code: Option<Array<'l, i8>>,
+    address: i64,
+    options: Option<JavaString<'l>>,
+    visitor: Option<Object<'l>>,
+) -> Result<()> {
+    let ((code, options), visitor) = code.zip(options).zip(visitor).ok_or("an argument is null")?;
+    let (code, visitor) = (jni.bytes(code), Visitor::new(jni, visitor)?);
+    let options = CString::new(jni.string(options)).map_err(Error::other)?;
+    let start = address as usize;
+    let end = start.checked_add(code.len()).ok_or("the code runs past the highest address")?;
+    // SAFETY: the Java class passes only what `load` returned. The buffer, the options and both
+    // streams outlive the call, and each stream is the one that its callback takes.
+    unsafe {
+        mem::transmute::<usize, Decode>(entry as usize)(
+            start,
+            end,
+            code.as_ptr(),
+            code.len(),
+            Some(visitor::on_event),
+            (&raw const visitor).cast_mut().cast(),
+            Some(fprintf()),
+            visitor.text.as_ptr(),
+            options.as_ptr(),
+            0,
+        );
+    }
+    visitor.finish()
 }
 
 /// Stable Rust cannot define a variadic function, so the C library's formats a plugin's text.

@@ -57,7 +57,12 @@ public final class Disassembler {
      */
     public Disassembler(Path plugin) {
         loadNativeHalf();
-        entry = load(plugin.toAbsolutePath().toString());
+        String path = plugin.toAbsolutePath().toString();
+        try {
+            entry = load(path);
+        } catch (RuntimeException failure) {
+            throw new UnsatisfiedLinkError(failure.getMessage());
+        }
     }
 
     /**
@@ -73,7 +78,7 @@ public final class Disassembler {
         Objects.requireNonNull(code, "code");
         Objects.requireNonNull(options, "options");
         Objects.requireNonNull(visitor, "visitor");
-        decode(entry, code, address, options, visitor);
+        run(entry, code, address, options, visitor);
     }
 
     @SuppressWarnings("restricted")
@@ -105,5 +110,5 @@ public final class Disassembler {
 
     private static native long load(String path);
 
-    private static native void decode(long entry, byte[] code, long address, String options, Visitor visitor);
+    private static native void run(long entry, byte[] code, long address, String options, Visitor visitor);
 }
