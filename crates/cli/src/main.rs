@@ -32,16 +32,20 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = install::run_if_called_as_native_image().unwrap_or_else(run);
+    outcome.unwrap_or_else(|error| {
+        terminal::note(format_args!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    match Command::parse() {
         Command::Tracing(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Coverage(command) => command.run(),
         Command::Configure(command) => command.run(),
         Command::Install(command) => command.run(),
         Command::Disassemble(command) => command.run(),
-    };
-    outcome.unwrap_or_else(|error| {
-        terminal::note(format_args!("error: {error:#}"));
-        ExitCode::from(2)
-    })
+    }
 }

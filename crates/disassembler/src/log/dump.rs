@@ -105,8 +105,8 @@ fn first_start(code: &[u8], address: u64, reader: &mut Reader) -> usize {
 }
 
 fn with_bytes(bytes: &[u8], text: &str) -> String {
-    let digits: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{digits:20}  {text}")
+    let digits: Vec<_> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{:29}  {text}", digits.join(" "))
 }
 
 /// The address and the bytes of a row, with `None` for each one that could not be read.

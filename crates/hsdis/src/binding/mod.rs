@@ -26,7 +26,8 @@ fn load(jni: Jni, path: Option<JavaString>) -> Result<i64> {
     // SAFETY: whoever names a library vouches for it, as with `System.load`.
     let library = unsafe { Library::new(jni.string(path)) }.map_err(Error::other)?;
     // SAFETY: the interface fixes the type of this name.
-    let entry = *unsafe { library.get::<Decode>(b"decode_instructions_virtual\0") }.map_err(Error::other)?;
+    let entry = *unsafe { library.get::<Decode>(b"decode_instructions_virtual\0") }
+        .map_err(Error::other)?;
     // Java keeps the entry point for as long as it likes.
     mem::forget(library);
     Ok(entry as usize as i64)
@@ -40,11 +41,16 @@ fn run<'l>(
     options: Option<JavaString<'l>>,
     visitor: Option<Object<'l>>,
 ) -> Result<()> {
-    let ((code, options), visitor) = code.zip(options).zip(visitor).ok_or("an argument is null")?;
+    let ((code, options), visitor) = code
+        .zip(options)
+        .zip(visitor)
+        .ok_or("an argument is null")?;
     let (code, visitor) = (jni.bytes(code), Visitor::new(jni, visitor)?);
     let options = CString::new(jni.string(options)).map_err(Error::other)?;
     let start = address as usize;
-    let end = start.checked_add(code.len()).ok_or("the code runs past the highest address")?;
+    let end = start
+        .checked_add(code.len())
+        .ok_or("the code runs past the highest address")?;
     // SAFETY: the Java class passes only what `load` returned. The buffer, the options and both
     // streams outlive the call, and each stream is the one that its callback takes.
     unsafe {

@@ -60,7 +60,11 @@ impl<'l> Visitor<'l> {
         }
         let outcome = self.jni.with_frame(|jni| {
             let text = text.map(|text| jni.new_string(text)).transpose()?;
-            let arguments: Vec<_> = text.map(Into::into).into_iter().chain(number.map(Into::into)).collect();
+            let arguments: Vec<_> = text
+                .map(Into::into)
+                .into_iter()
+                .chain(number.map(Into::into))
+                .collect();
             method.call::<()>(jni, self.object, &arguments)
         });
         if let Err(error) = outcome {
@@ -70,9 +74,18 @@ impl<'l> Visitor<'l> {
 }
 
 /// The event callback, whose stream is a [`Visitor`].
-pub unsafe extern "C" fn on_event(stream: *mut c_void, event: *const c_char, argument: *mut c_void) -> *mut c_void {
+pub unsafe extern "C" fn on_event(
+    stream: *mut c_void,
+    event: *const c_char,
+    argument: *mut c_void,
+) -> *mut c_void {
     // SAFETY: a plugin passes back the stream that it was given, and a C string.
-    let (visitor, event) = unsafe { (&*stream.cast::<Visitor>(), CStr::from_ptr(event).to_string_lossy()) };
+    let (visitor, event) = unsafe {
+        (
+            &*stream.cast::<Visitor>(),
+            CStr::from_ptr(event).to_string_lossy(),
+        )
+    };
     visitor.pass_on_text();
     let number = Some(argument as i64);
     let mut delimiters = event.match_indices([' ', '/', '=']).map(|(index, _)| index);
