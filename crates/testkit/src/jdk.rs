@@ -16,7 +16,8 @@ pub struct Jdk {
 }
 
 impl Jdk {
-    fn at(home: &Path) -> Option<Jdk> {
+    /// The JDK in `home`, if there is one and it is 17 or later.
+    pub fn at(home: &Path) -> Option<Jdk> {
         let release = fs::read_to_string(home.join("release")).ok()?;
         let version = release
             .lines()
@@ -53,7 +54,8 @@ impl Jdk {
     }
 }
 
-fn java_files(path: &Path) -> Vec<PathBuf> {
+/// The Java source file at `path`, or all below it.
+pub fn java_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries
             .flat_map(|entry| java_files(&entry.unwrap().path()))
