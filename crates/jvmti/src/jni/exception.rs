@@ -81,7 +81,8 @@ impl Jni<'_> {
 
     // The descriptions use JNI directly: a failure here must not be described in its turn.
 
-    fn describe(self, throwable: Throwable<'_>) -> String {
+    /// An exception's class and message, read without running any of its code.
+    pub fn describe(self, throwable: Throwable<'_>) -> String {
         let class = self.class_of(throwable);
         let name = self.describe_class(class);
         match self.message(throwable, class) {
