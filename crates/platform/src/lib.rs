@@ -3,7 +3,8 @@
 //! No other crate tests for an operating system. There are four subjects, each with one module
 //! for Unix and one for Windows that export the same names:
 //!
-//! - the dynamic loader: [`loaded_libraries`], [`library_changes`], [`symbol_at`];
+//! - the dynamic loader: [`loaded_libraries`], [`library_changes`], [`symbol_at`],
+//!   [`watch_unloading_by`];
 //! - files: [`cache_directories`], [`claim_directory`], [`symlink`], [`make_executable`], [`launcher`];
 //! - the C library: [`MemoryStream`];
 //! - a child process that we stand in for: [`SignalRelay`], [`exit_like`], [`command`].
@@ -23,6 +24,12 @@ pub use os::files::{
 pub use os::loader::{LIBRARY_PATH_VARIABLE, library_changes, loaded_libraries, symbol_at};
 pub use os::memory_stream::MemoryStream;
 pub use os::process::{SignalRelay, command, exit_like};
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+pub use os::unloading::watch_unloading_by;
+
+/// Does nothing here; on 64-bit Linux it calls `observer` before `library` unloads another.
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+pub fn watch_unloading_by(_library: &str, _observer: fn()) {}
 
 /// A shared library in this process.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

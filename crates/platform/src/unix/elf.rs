@@ -53,7 +53,7 @@ fn describe(object: &dl_phdr_info) -> Option<LoadedLibrary> {
 
 type Visitor<'a> = &'a mut dyn FnMut(&dl_phdr_info) -> ControlFlow<()>;
 
-fn each_object(mut visitor: Visitor<'_>) {
+pub(super) fn each_object(mut visitor: Visitor<'_>) {
     unsafe extern "C" fn visit(object: *mut dl_phdr_info, _: usize, data: *mut c_void) -> c_int {
         // SAFETY: `data` is the visitor passed below, and `object` is valid during this call.
         let flow = unsafe { (*data.cast::<Visitor<'_>>())(&*object) };

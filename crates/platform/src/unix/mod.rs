@@ -2,6 +2,8 @@ pub mod files;
 pub mod loader;
 pub mod memory_stream;
 pub mod process;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+pub mod unloading;
 
 #[cfg_attr(target_vendor = "apple", path = "mach_o.rs")]
 #[cfg_attr(not(target_vendor = "apple"), path = "elf.rs")]
