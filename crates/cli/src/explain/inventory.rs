@@ -1,0 +1,208 @@
+//! The native code of a run: its libraries, who asked for them, and who needs native access.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use recording::{Class, Frame, JvmRun, LibraryLoad, NativeBinding, Recording};
+
+/// What `--enable-native-access` calls the class path.
+const UNNAMED: &str = "ALL-UNNAMED";
+
+const SYSTEM_DIRECTORIES: [&str; 7] = [
+    "/lib/",
+    "/lib64/",
+    "/usr/lib/",
+    "/usr/lib64/",
+    "/System/",
+    "linux-",
+    "C:\\Windows\\",
+];
+
+/// Where a library comes from, which decides whether it must be shipped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Application,
+    System,
+    Jdk,
+    Reachtrace,
+}
+
+pub struct Library<'a> {
+    pub provider: Provider,
+    /// The JVMs that had it.
+    pub jvms: Vec<&'a JvmRun>,
+    pub loads: Vec<&'a LibraryLoad>,
+    pub bindings: Vec<&'a NativeBinding>,
+}
+
+/// A class's module, location and name.
+type ClassPlace<'a> = (&'a str, Option<&'a str>, &'a str);
+
+#[derive(Default)]
+pub struct Inventory<'a> {
+    pub libraries: BTreeMap<&'a str, Library<'a>>,
+    /// The requests that gave no library, or none that could be told.
+    pub other_loads: Vec<&'a LibraryLoad>,
+    /// The native methods and downcalls whose code is in no library.
+    pub other_bindings: Vec<&'a NativeBinding>,
+    /// What each class outside the JDK does that needs native access.
+    pub access: BTreeMap<ClassPlace<'a>, (&'a Class, BTreeSet<&'a str>)>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn of(recording: &'a Recording) -> Inventory<'a> {
+        let mut inventory = Inventory::default();
+        for run in recording.jvms() {
+            inventory.add_libraries(run);
+            inventory.add_access(run);
+        }
+        let loads = inventory
+            .libraries
+            .values_mut()
+            .map(|library| &mut library.loads);
+        for loads in loads.chain([&mut inventory.other_loads]) {
+            keep_first(loads, |load| {
+                (&load.api, &load.name, &load.failure, requester(load))
+            });
+        }
+        let bindings = inventory
+            .libraries
+            .values_mut()
+            .map(|library| &mut library.bindings);
+        for bindings in bindings.chain([&mut inventory.other_bindings]) {
+            keep_first(bindings, |&binding| binding);
+        }
+        inventory
+    }
+
+    /// The narrowest value of `--enable-native-access`, or `None` if none is needed.
+    pub fn native_access(&self) -> Option<String> {
+        let modules: BTreeSet<&str> = self.access.keys().map(|(module, ..)| *module).collect();
+        (!modules.is_empty()).then(|| Vec::from_iter(modules).join(","))
+    }
+
+    fn add_libraries(&mut self, run: &'a JvmRun) {
+        let home = run.libraries.keys().find_map(|name| java_home(name));
+        for name in run.libraries.keys() {
+            let provider = if file_name(name).contains("reachtrace.") {
+                Provider::Reachtrace
+            } else if home.is_some_and(|home| name.starts_with(home)) {
+                Provider::Jdk
+            } else if SYSTEM_DIRECTORIES
+                .iter()
+                .any(|directory| name.starts_with(directory))
+            {
+                Provider::System
+            } else {
+                Provider::Application
+            };
+            let library = Library {
+                provider,
+                jvms: vec![],
+                loads: vec![],
+                bindings: vec![],
+            };
+            self.libraries.entry(name).or_insert(library).jvms.push(run);
+        }
+        for load in &run.loads {
+            let Some(library) = loaded_by(load, run).and_then(|name| self.libraries.get_mut(name))
+            else {
+                self.other_loads.push(load);
+                continue;
+            };
+            library.loads.push(load);
+        }
+        for binding in &run.bindings {
+            let name = binding.library.as_deref();
+            let Some(library) = name.and_then(|name| self.libraries.get_mut(name)) else {
+                self.other_bindings.push(binding);
+                continue;
+            };
+            // A JNI library is the program's, also where a package manager put it.
+            let serves_program = binding
+                .method
+                .as_ref()
+                .is_some_and(|method| !method.class.is_jdk());
+            if serves_program && library.provider == Provider::System {
+                library.provider = Provider::Application;
+            }
+            library.bindings.push(binding);
+        }
+    }
+
+    fn add_access(&mut self, run: &'a JvmRun) {
+        let calls = run
+            .restricted_calls
+            .iter()
+            .map(|call| (&*call.caller, &*call.api));
+        let loads = run.loads.iter().filter_map(|load| {
+            load.caller
+                .as_ref()
+                .map(|caller| (&*caller.method.class, &*load.api))
+        });
+        // Since JDK 24, binding a native method is restricted for the module that declares it.
+        let methods = run
+            .bindings
+            .iter()
+            .filter_map(|binding| binding.method.as_ref());
+        let methods = methods.map(|method| (&*method.class, "native methods"));
+        for (class, reason) in calls
+            .chain(loads)
+            .chain(methods)
+            .filter(|(class, _)| !class.is_jdk())
+        {
+            let module = class.module.as_deref().unwrap_or(UNNAMED);
+            let key = (module, class.location.as_deref(), &*class.name);
+            self.access
+                .entry(key)
+                .or_insert((class, BTreeSet::new()))
+                .1
+                .insert(reason);
+        }
+    }
+}
+
+fn keep_first<T, K: Eq + std::hash::Hash>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let mut seen = std::collections::HashSet::new();
+    items.retain(|item| seen.insert(key(item)));
+}
+
+/// The frame that asked for a library.
+pub fn requester(load: &LibraryLoad) -> Option<&Frame> {
+    load.caller
+        .as_ref()
+        .or_else(|| load.stack.first_outside_jdk())
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The JDK's directory, with its last separator, if `library` is `HOME/lib/server/libjvm.so`.
+fn java_home(library: &str) -> Option<&str> {
+    let is_jvm = matches!(file_name(library), "libjvm.so" | "libjvm.dylib" | "jvm.dll");
+    let (end, _) = library
+        .rmatch_indices(['/', '\\'])
+        .nth(2)
+        .filter(|_| is_jvm)?;
+    Some(&library[..=end])
+}
+
+/// The library that a request gave. The loader's name for it can differ from Java's by links.
+fn loaded_by<'a>(load: &LibraryLoad, run: &'a JvmRun) -> Option<&'a str> {
+    let asked = load.path.as_deref().unwrap_or(&load.name);
+    let file = file_name(asked);
+    let files = [
+        file.to_owned(),
+        format!("lib{file}.so"),
+        format!("lib{file}.dylib"),
+        format!("{file}.dll"),
+    ];
+    let mut names = run
+        .libraries
+        .keys()
+        .map(String::as_str)
+        .filter(|_| load.failure.is_none());
+    let same_path = names.clone().find(|name| *name == asked);
+    same_path.or_else(|| names.find(|name| files.iter().any(|file| file == file_name(name))))
+}
