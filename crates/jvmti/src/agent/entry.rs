@@ -93,6 +93,22 @@ unsafe fn load<A: Exported>(vm: *mut JavaVM, options: &str) -> Result<()> {
     if let Some(loaded) = A::slot().get() {
         return loaded.agent.load_again(loaded.jvmti, options);
     }
+    // SAFETY: the caller's promise.
+    let jvmti = unsafe { new_environment::<A>(vm) }?;
+    if let Some(agent) = A::load(jvmti, options)? {
+        let loaded = A::slot().get_or_init(|| Loaded { agent, jvmti });
+        events::connect::<A>(jvmti)?;
+        if loaded.agent.wants_original_class_files() {
+            // SAFETY: the caller's promise.
+            events::connect_originals::<A>(unsafe { new_environment::<A>(vm) }?)?;
+        }
+    }
+    Ok(())
+}
+
+/// # Safety
+/// `vm` is the JVM that is loading its agents.
+unsafe fn new_environment<A: Agent>(vm: *mut JavaVM) -> Result<Jvmti> {
     let mut raw = null_mut();
     // SAFETY: the caller's promise.
     let status = unsafe { ((**vm).v1_2.GetEnv)(vm, &mut raw, A::VERSION.to_raw()) };
@@ -100,12 +116,7 @@ unsafe fn load<A: Exported>(vm: *mut JavaVM, options: &str) -> Result<()> {
         let (major, minor) = (A::VERSION.major, A::VERSION.minor);
         return Err(format!("this JVM does not offer JVMTI {major}.{minor}").into());
     };
-    let jvmti = Jvmti(RawEnv(raw.cast()));
-    if let Some(agent) = A::load(jvmti, options)? {
-        A::slot().get_or_init(|| Loaded { agent, jvmti });
-        events::connect::<A>(jvmti)?;
-    }
-    Ok(())
+    Ok(Jvmti(RawEnv(raw.cast())))
 }
 
 /// The JVM calls this once for each time that it loaded the library.

@@ -17,7 +17,10 @@ pub fn connect<A: Exported>(jvmti: Jvmti) -> Result<()> {
     callbacks.set(Event::VmDeath, vm_death::<A> as *const ());
     callbacks.set(Event::ThreadStart, thread_start::<A> as *const ());
     callbacks.set(Event::ThreadEnd, thread_end::<A> as *const ());
-    callbacks.set(Event::ClassFileLoad, class_file_load::<A> as *const ());
+    callbacks.set(
+        Event::ClassFileLoad,
+        class_file_load::<A, false> as *const (),
+    );
     callbacks.set(Event::ClassLoad, class_load::<A> as *const ());
     callbacks.set(Event::ClassPrepare, class_prepare::<A> as *const ());
     callbacks.set(Event::Breakpoint, breakpoint::<A> as *const ());
@@ -25,15 +28,38 @@ pub fn connect<A: Exported>(jvmti: Jvmti) -> Result<()> {
         Event::NativeMethodBind,
         native_method_bind::<A> as *const (),
     );
-    // SAFETY: each function has the parameters of its event, and the JVM copies the table.
-    unsafe {
-        jvmti
-            .0
-            .SetEventCallbacks(&callbacks, size_of_val(&callbacks) as jint)
-    }?;
+    // SAFETY: each function has the parameters of its event.
+    unsafe { install(jvmti, &callbacks) }?;
     [Event::VmStart, Event::VmInit, Event::VmDeath]
         .into_iter()
         .try_for_each(|event| jvmti.enable(event))
+}
+
+/// Connects a second environment, which cannot retransform and so sees class files early.
+pub fn connect_originals<A: Exported>(jvmti: Jvmti) -> Result<()> {
+    // Enabled any sooner, the hook would switch class data sharing off.
+    extern "system" fn enable<A: Exported>(tool: RawEnv, jni: EventJni, _thread: Option<Object>) {
+        jni.deliver("vm_init", |_: &A, _| {
+            Jvmti(tool).enable(Event::ClassFileLoad)
+        });
+    }
+    let mut callbacks = jvmtiEventCallbacks::default();
+    callbacks.set(Event::VmInit, enable::<A> as *const ());
+    callbacks.set(
+        Event::ClassFileLoad,
+        class_file_load::<A, true> as *const (),
+    );
+    // SAFETY: each function has the parameters of its event.
+    unsafe { install(jvmti, &callbacks) }?;
+    jvmti.enable(Event::VmInit)
+}
+
+/// # Safety
+/// Each function in `callbacks` has the parameters of its event.
+unsafe fn install(jvmti: Jvmti, callbacks: &jvmtiEventCallbacks) -> Result<()> {
+    let size = size_of_val(callbacks) as jint;
+    // SAFETY: the caller's promise; the JVM copies the table.
+    unsafe { jvmti.0.SetEventCallbacks(callbacks, size) }
 }
 
 /// The `JNIEnv *` of an event, which is null before `vm_start`. Only the JVM makes one.
@@ -143,7 +169,7 @@ extern "system" fn native_method_bind<A: Exported>(
     }
 }
 
-unsafe extern "system" fn class_file_load<A: Exported>(
+unsafe extern "system" fn class_file_load<A: Exported, const ORIGINAL: bool>(
     tool: RawEnv,
     jni: EventJni,
     redefined: Option<Class>,
@@ -172,6 +198,11 @@ unsafe extern "system" fn class_file_load<A: Exported>(
         redefined,
         bytes,
     };
+    if ORIGINAL {
+        return jni.deliver("original_class_file", |agent: &A, _| {
+            agent.original_class_file(file)
+        });
+    }
     jni.deliver("class_file_load", |agent: &A, env| {
         let Some(replacement) = agent.class_file_load(env, file)? else {
             return Ok(());

@@ -82,6 +82,18 @@ pub trait Agent: Sized + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// Whether to call [`original_class_file`](Agent::original_class_file). Asked once, after `load`.
+    fn wants_original_class_files(&self) -> bool {
+        false
+    }
+
+    /// A class is being defined or redefined, and agents later on the command line have not changed
+    /// it yet. An agent that can retransform gets its `class_file_load` only after all that cannot,
+    /// such as JaCoCo's; this call comes before them, on the same thread. It begins after `vm_init`.
+    fn original_class_file(&'static self, file: ClassFile<'_>) -> Result<()> {
+        Ok(())
+    }
+
     /// A class has been loaded; its members cannot be listed yet.
     fn class_load<'l>(&'static self, env: Env<'l>, class: Class<'l>) -> Result<()> {
         Ok(())
