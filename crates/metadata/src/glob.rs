@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::Name;
+use crate::{Name, regex};
 
 const ESCAPED: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
@@ -34,19 +34,58 @@ impl Glob {
                 level => levels.push(level),
             }
         }
+        let root = if absolute && !levels.is_empty() {
+            "/"
+        } else {
+            ""
+        };
+        Glob::escape(&(root.to_owned() + &levels.join("/")))
+    }
+
+    /// The glob that matches `name` as it is spelled, if a valid glob can.
+    pub(crate) fn escape(name: &str) -> Option<Glob> {
         let mut text = String::with_capacity(name.len());
-        for level in levels {
-            if absolute || !text.is_empty() {
-                text.push('/');
+        for character in name.chars() {
+            if ESCAPED.contains(&character) {
+                text.push('\\');
             }
-            for character in level.chars() {
-                if ESCAPED.contains(&character) {
-                    text.push('\\');
+            text.push(character);
+        }
+        (!text.is_empty() && !text.contains("//")).then(|| Glob::new(text))
+    }
+
+    /// Whether no glob of another spelling is needed to tell what this one includes.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.0.contains('*') && !self.0.ends_with('/')
+    }
+
+    /// A Java regular expression for the same names.
+    pub(crate) fn to_regex(&self) -> String {
+        if let Some(name) = self.literal_name() {
+            return regex::quote(&name);
+        }
+        let levels = self.levels();
+        let mut out = String::new();
+        for (index, level) in levels.iter().enumerate() {
+            let is_last = index + 1 == levels.len();
+            let Level::Tokens(tokens) = level else {
+                out.push_str(if is_last { ".*" } else { "(.*/)?" });
+                continue;
+            };
+            for (index, run) in tokens.split(|token| *token == Token::Star).enumerate() {
+                if index > 0 {
+                    out.push_str("[^/]*");
                 }
-                text.push(character);
+                if !run.is_empty() {
+                    let text: String = run.iter().filter_map(|t| t.character()).collect();
+                    out.push_str(&regex::quote(&text));
+                }
+            }
+            if !is_last {
+                out.push('/');
             }
         }
-        (!text.is_empty()).then(|| Glob::new(text))
+        out
     }
 
     /// The text as it stands in a file.
@@ -71,7 +110,10 @@ impl Glob {
 
     /// Whether every name that `other` matches is matched by this glob too.
     pub fn includes(&self, other: &Glob) -> bool {
-        self.spans(other.levels())
+        // Most globs differ early, and this spares taking them apart.
+        let ours = self.0.trim_matches('/');
+        let prefix = &ours[..ours.find(['*', '\\']).unwrap_or(ours.len())];
+        other.0.trim_start_matches('/').starts_with(prefix) && self.spans(other.levels())
     }
 
     fn spans(&self, subject: Vec<Level>) -> bool {

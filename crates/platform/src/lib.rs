@@ -14,6 +14,7 @@
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod os;
+pub mod shared_directory;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 

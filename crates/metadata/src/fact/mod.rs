@@ -4,12 +4,14 @@ mod display;
 mod encoding;
 mod foreign;
 mod types;
+mod validity;
 
 use std::sync::Arc;
 
 pub use encoding::DecodeError;
 pub use foreign::{Descriptor, ForeignCall, ForeignTarget, LinkerOptions};
 pub use types::{Flag, Lambda, Method, Part, TypeRef, source_name};
+pub(crate) use types::{binary_name, descriptor};
 
 use crate::Glob;
 

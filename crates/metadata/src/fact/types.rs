@@ -94,6 +94,17 @@ pub enum Part {
     QueriedMethod(Method),
 }
 
+impl Part {
+    /// Whether a `type` entry implies it.
+    pub fn is_query(&self) -> bool {
+        match self {
+            Part::Type | Part::Name | Part::QueriedMethod(_) => true,
+            Part::Flag(flag) => flag.is_query(),
+            Part::Field(_) | Part::WritableField(_) | Part::Method(_) => false,
+        }
+    }
+}
+
 /// A method, or with the name `<init>` a constructor.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Method {
@@ -181,6 +192,24 @@ impl Flag {
     pub fn is_query(self) -> bool {
         (Flag::AllDeclaredClasses..=Flag::QueryAllPublicConstructors).contains(&self)
     }
+
+    /// The flags with which a legacy entry grants all that a `type` entry does. Legacy files
+    /// cannot grant the query of fields without access to them.
+    pub(crate) fn of_type() -> impl Iterator<Item = Flag> {
+        let queries = Flag::ALL.iter().copied().filter(|flag| flag.is_query());
+        queries.chain([Flag::AllDeclaredFields, Flag::AllPublicFields])
+    }
+
+    /// The flag that grants invocation where this one grants queries.
+    pub(crate) fn stronger(self) -> Option<Flag> {
+        match self {
+            Flag::QueryAllDeclaredMethods => Some(Flag::AllDeclaredMethods),
+            Flag::QueryAllPublicMethods => Some(Flag::AllPublicMethods),
+            Flag::QueryAllDeclaredConstructors => Some(Flag::AllDeclaredConstructors),
+            Flag::QueryAllPublicConstructors => Some(Flag::AllPublicConstructors),
+            _ => None,
+        }
+    }
 }
 
 const PRIMITIVES: [(&str, &str); 8] = [
@@ -207,5 +236,23 @@ pub fn source_name(name: &str) -> Cow<'_, str> {
     match class.or_else(primitive) {
         Some(element) => format!("{element}{}", "[]".repeat(dimensions)).into(),
         None => name.into(),
+    }
+}
+
+/// The inverse of [`source_name`].
+pub(crate) fn binary_name(name: &str) -> Cow<'_, str> {
+    match name.ends_with("[]") {
+        true => descriptor(name).into(),
+        false => name.into(),
+    }
+}
+
+/// A type's JVM descriptor, with dots where that has slashes.
+pub(crate) fn descriptor(name: &str) -> String {
+    let element = name.trim_end_matches("[]");
+    let dimensions = "[".repeat((name.len() - element.len()) / 2);
+    match PRIMITIVES.iter().find(|primitive| primitive.1 == element) {
+        Some((code, _)) => dimensions + code,
+        None => format!("{dimensions}L{element};"),
     }
 }

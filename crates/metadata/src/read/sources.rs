@@ -1,0 +1,240 @@
+//! Finding metadata in directories, jars and class paths.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::parser::{Names, Parser};
+use crate::class_path::{self, Container, Opened};
+use crate::format::class_data_name;
+use crate::json::Reader;
+use crate::{Error, Fact, FileKind, Format, Metadata, Result};
+
+/// The largest metadata file that is read.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+const MAX_CLASS_BYTES: u64 = 64 << 20;
+/// Where the builder looks in each entry of a class path.
+const SHIPPED: &str = "META-INF/native-image/";
+
+/// The metadata files in `directory` itself.
+pub fn read_directory(directory: &Path) -> Result<Metadata> {
+    Loader::new().directory(directory).map(Loader::finish)
+}
+
+/// What [`Loader::path`] finds.
+pub fn read_path(path: &Path) -> Result<Metadata> {
+    Loader::new().path(path).map(Loader::finish)
+}
+
+/// What [`Loader::tree`] finds.
+pub fn read_tree(path: &Path) -> Result<Metadata> {
+    Loader::new().tree(path).map(Loader::finish)
+}
+
+/// What the builder would find on a class path, [expanded](class_path::expand) as the JVM does.
+/// Entries that are missing or no archives are passed over, as the JVM passes over them.
+pub fn read_class_path(entries: &[PathBuf]) -> Result<Metadata> {
+    let mut loader = Loader::new();
+    for entry in class_path::expand(entries) {
+        if let Ok(mut container) = Container::open(&entry) {
+            loader.read_below(&mut container, SHIPPED, ClassData::Skip)?;
+        }
+    }
+    Ok(loader.finish())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ClassData {
+    Require,
+    Skip,
+}
+
+/// Reads any number of inputs into one set, which is cheaper than merging a set for each.
+pub struct Loader {
+    metadata: Metadata,
+    names: Names,
+    formats: Vec<Format>,
+}
+
+impl Default for Loader {
+    fn default() -> Loader {
+        Loader {
+            metadata: Metadata::new(),
+            names: Names::shared(),
+            formats: Vec::new(),
+        }
+    }
+}
+
+impl Loader {
+    /// A loader that has read nothing.
+    pub fn new() -> Loader {
+        Loader::default()
+    }
+
+    /// The generation of each file read so far, without repetitions. If there are none, no file
+    /// was found.
+    pub fn formats(&self) -> &[Format] {
+        &self.formats
+    }
+
+    /// All that was read.
+    pub fn finish(self) -> Metadata {
+        self.metadata
+    }
+
+    /// Reads the metadata files in `directory` itself.
+    pub fn directory(mut self, directory: &Path) -> Result<Loader> {
+        directory.read_dir().map_err(Error::io("read", directory))?;
+        let mut container = Container::Directory(directory.into());
+        for kind in FileKind::ALL {
+            self.read_member(&mut container, "", kind, ClassData::Require)?;
+        }
+        Ok(self)
+    }
+
+    /// Reads one file of a known kind, whatever its name.
+    pub fn file(mut self, kind: FileKind, path: &Path) -> Result<Loader> {
+        let opened = File::open(path).and_then(Opened::file);
+        let mut container = Container::Directory(path.parent().unwrap_or(path).into());
+        let opened = opened.map_err(Error::io("read", path))?;
+        self.parse(kind, opened, path)?;
+        if kind == FileKind::PredefinedClasses {
+            self.read_class_data(&mut container, "", path)?;
+        }
+        Ok(self)
+    }
+
+    /// Reads the files in a directory itself, those at any depth in a jar, or one file that has
+    /// its usual name. Any other file that ends in `.json` is taken for a combined one.
+    pub fn path(mut self, path: &Path) -> Result<Loader> {
+        if let Some(kind) = kind_of_file(path) {
+            return self.file(kind, path);
+        }
+        match Container::open(path)? {
+            Container::Directory(_) => return self.directory(path),
+            mut jar => self.read_below(&mut jar, "", ClassData::Require)?,
+        }
+        Ok(self)
+    }
+
+    /// As [`Loader::path`], but at any depth in a directory too, and for comparison only: the
+    /// bytes of predefined classes are left unread.
+    pub fn tree(mut self, path: &Path) -> Result<Loader> {
+        if let Some(kind) = kind_of_file(path) {
+            return self.file(kind, path);
+        }
+        self.read_below(&mut Container::open(path)?, "", ClassData::Skip)?;
+        Ok(self)
+    }
+
+    fn read_below(&mut self, container: &mut Container, root: &str, data: ClassData) -> Result<()> {
+        for name in container.files_below(root)? {
+            let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+            if let Some(kind) = FileKind::from_file_name(file) {
+                self.read_member(container, folder, kind, data)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_member(
+        &mut self,
+        container: &mut Container,
+        folder: &str,
+        kind: FileKind,
+        data: ClassData,
+    ) -> Result<()> {
+        let name = format!("{folder}{}", kind.file_name());
+        let path = container.locate(&name);
+        let Some(opened) = container.open_file(&name)? else {
+            return Ok(());
+        };
+        self.parse(kind, opened, &path)?;
+        if kind == FileKind::PredefinedClasses && data == ClassData::Require {
+            self.read_class_data(container, folder, &path)?;
+        }
+        Ok(())
+    }
+
+    fn parse(&mut self, kind: FileKind, opened: Opened, path: &Path) -> Result<()> {
+        let text = opened
+            .within(MAX_FILE_BYTES)
+            .map_err(Error::io("read", path))?;
+        let mut reader = Reader::new(text);
+        let mut parser = Parser::new(kind, &mut reader, &mut self.metadata, &mut self.names);
+        let parsed = parser.document().and_then(|()| parser.reader.finish());
+        parsed.map_err(|error| Error::new(path, error))?;
+        let format = match kind {
+            FileKind::Combined => parser.generation(),
+            _ => Format::Legacy,
+        };
+        if !self.formats.contains(&format) {
+            self.formats.push(format);
+        }
+        Ok(())
+    }
+
+    /// Reads the bytes of each class that lacks them, which is each that `listing` has just added.
+    fn read_class_data(
+        &mut self,
+        container: &mut Container,
+        folder: &str,
+        listing: &Path,
+    ) -> Result<()> {
+        let Metadata {
+            others, class_data, ..
+        } = &mut self.metadata;
+        for fact in others.keys() {
+            let Fact::PredefinedClass { hash, .. } = fact else {
+                continue;
+            };
+            if class_data.contains_key(hash) {
+                continue;
+            }
+            let name = format!("{folder}{}", class_data_name(hash));
+            let path = container.locate(&name);
+            let Some(opened) = container.open_file(&name)? else {
+                let problem = format!("it lists a class whose file {} is missing", path.display());
+                return Err(Error::new(listing, problem));
+            };
+            let mut bytes = Vec::new();
+            opened
+                .within(MAX_CLASS_BYTES)
+                .and_then(|mut content| content.read_to_end(&mut bytes))
+                .map_err(Error::io("read", &path))?;
+            class_data.insert(hash.clone(), bytes.into());
+        }
+        Ok(())
+    }
+}
+
+fn kind_of_file(path: &Path) -> Option<FileKind> {
+    let name = path.file_name()?.to_str()?;
+    let kind =
+        FileKind::from_file_name(name).or(name.ends_with(".json").then_some(FileKind::Combined));
+    kind.filter(|_| !path.is_dir())
+}
+
+pub(crate) fn generation(directory: &Path) -> Result<Option<Format>> {
+    let exists = |kind: FileKind| {
+        let path = directory.join(kind.file_name());
+        match path.try_exists() {
+            Err(error) if error.kind() == io::ErrorKind::NotADirectory => Ok(false),
+            other => other.map_err(Error::io("read", &path)),
+        }
+    };
+    for kind in FileKind::ALL {
+        match kind {
+            _ if !exists(kind)? => {}
+            FileKind::Combined => {
+                let loader = Loader::new().file(kind, &directory.join(kind.file_name()))?;
+                return Ok(loader.formats.first().copied());
+            }
+            // No legacy writer makes this file, so it says nothing about the builder.
+            FileKind::Foreign => {}
+            _ => return Ok(Some(Format::Legacy)),
+        }
+    }
+    Ok(None)
+}
