@@ -9,7 +9,7 @@ mod call_sites;
 #[rustfmt::skip]
 mod table;
 
-pub use call_sites::{CallSite, call_sites};
+pub use call_sites::{CallSite, JDK_SUBCLASSES, call_sites};
 pub use table::{CONDUITS, PROBES};
 
 /// One probed method.

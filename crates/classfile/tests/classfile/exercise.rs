@@ -87,10 +87,10 @@ pub fn survive(bytes: &[u8]) -> Result<()> {
     let class = ClassFile::parse(bytes)?;
     let read = read_all(&class);
     let mut editor = Editor::new(&class);
-    let edits = class.methods().iter();
-    let edited = edits.fold(Ok(()), |so_far, it| {
-        splice_everywhere(&mut editor, &class, it).and(so_far)
-    });
+    let mut edited = Ok(());
+    for method in class.methods() {
+        edited = edited.and(splice_everywhere(&mut editor, &class, method));
+    }
     let output = editor.finish();
     let output = ClassFile::parse(&output).expect("the editor's output");
     assert!(read.is_err() || read_all(&output).is_ok());

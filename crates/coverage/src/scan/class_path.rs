@@ -1,0 +1,68 @@
+//! Where the traced JVMs found their classes.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use metadata::class_path::expand;
+use recording::{Jvm, Recording};
+
+fn traced_jvms(recording: &Recording) -> impl Iterator<Item = &Jvm> {
+    let jvms = recording.jvms().map(|run| &run.jvm);
+    jvms.filter(|jvm| jvm.not_traced.is_none())
+}
+
+/// The class and module paths of the latest run, then whatever else classes were loaded from, by
+/// other loaders or in earlier runs.
+///
+/// A source that the latest run had on its paths is kept even if it is gone by now, so that the
+/// scan says what is missing.
+pub fn traced_class_path(recording: &Recording) -> Vec<PathBuf> {
+    let mut entries = Vec::new();
+    for jvm in traced_jvms(recording) {
+        let resolve = |entry: &String| Path::new(&jvm.working_directory).join(entry);
+        entries.extend(jvm.class_path.iter().map(resolve));
+        entries.extend(jvm.module_path.iter().map(resolve).flat_map(modules));
+    }
+    let sources = recording
+        .covered_classes()
+        .filter_map(|(_, _, covered)| covered.source.as_deref());
+    let sources: BTreeSet<PathBuf> = sources.map(PathBuf::from).collect();
+    let lost = entries
+        .iter()
+        .filter(|entry| sources.contains(*entry) && !entry.exists());
+    let lost: BTreeSet<PathBuf> = lost.cloned().collect();
+    entries.extend(sources);
+    expand(&entries).into_iter().chain(lost).collect()
+}
+
+/// An entry of the module path is a module or a directory of modules.
+fn modules(entry: PathBuf) -> Vec<PathBuf> {
+    let is_exploded = |path: &Path| path.join("module-info.class").is_file();
+    let children = match fs::read_dir(&entry) {
+        Ok(children) if !is_exploded(&entry) => children.flatten().map(|child| child.path()),
+        _ => return vec![entry],
+    };
+    let is_jar = |path: &Path| path.extension().is_some_and(|end| end == "jar");
+    let mut modules: Vec<PathBuf> = children
+        .filter(|it| is_jar(it) || is_exploded(it))
+        .collect();
+    modules.sort();
+    modules
+}
+
+/// The feature releases that choose among a multi-release jar's versions of a class.
+pub(super) fn releases(recording: &Recording) -> BTreeSet<u32> {
+    let feature = |jvm: &Jvm| {
+        jvm.java_version
+            .split(|it: char| !it.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    };
+    let mut releases: BTreeSet<u32> = traced_jvms(recording).filter_map(feature).collect();
+    if releases.is_empty() {
+        releases.insert(u32::MAX);
+    }
+    releases
+}
