@@ -17,7 +17,9 @@ const ROUNDS: usize = 7;
 fn main() {
     let directory = std::env::args().skip(1).find(|it| !it.starts_with("--"));
     let files = fs::read_dir(directory.as_deref().unwrap_or("/usr/share/java")).unwrap();
-    let jars = files.flatten().filter(|file| file.file_type().unwrap().is_file());
+    let jars = files
+        .flatten()
+        .filter(|file| file.file_type().unwrap().is_file());
     let mut jars: Vec<PathBuf> = jars.map(|file| file.path()).collect();
     jars.retain(|path| path.extension().is_some_and(|end| end == "jar"));
     let size: u64 = jars.iter().map(|jar| jar.metadata().unwrap().len()).sum();
@@ -30,7 +32,11 @@ fn main() {
     };
     let report = scanner.run();
     let (classes, sites) = (report.classes_read, report.findings.len());
-    println!("{} jars, {} MB, {classes} classes, {sites} sites", jars.len(), size / 1_000_000);
+    println!(
+        "{} jars, {} MB, {classes} classes, {sites} sites",
+        jars.len(),
+        size / 1_000_000
+    );
 
     let (mut inflating, mut scanning) = (Duration::MAX, Duration::MAX);
     for _ in 0..ROUNDS {
@@ -54,8 +60,14 @@ fn inflate(jar: &Path) {
     let classes = classes.filter(|(_, name)| name.as_ref().is_ok_and(|it| it.ends_with(".class")));
     let classes: Vec<usize> = classes.map(|(index, _)| index).collect();
     let start = || (archive.clone(), Vec::new());
-    classes.into_par_iter().for_each_init(start, |(archive, buffer), index| {
-        buffer.clear();
-        archive.by_index(index).unwrap().read_to_end(buffer).unwrap();
-    });
+    classes
+        .into_par_iter()
+        .for_each_init(start, |(archive, buffer), index| {
+            buffer.clear();
+            archive
+                .by_index(index)
+                .unwrap()
+                .read_to_end(buffer)
+                .unwrap();
+        });
 }

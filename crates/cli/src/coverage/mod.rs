@@ -48,7 +48,8 @@ pub struct Coverage {
 
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
-    (number.filter(|number| (0.0..=100.0).contains(number))).ok_or("expected a number from 0 to 100")
+    (number.filter(|number| (0.0..=100.0).contains(number)))
+        .ok_or("expected a number from 0 to 100")
 }
 
 impl Command {
@@ -71,7 +72,10 @@ impl Coverage {
             paths => given_class_path(paths),
         };
         let report = scan(&recording, &class_path, &self.packages);
-        report.skipped.iter().for_each(|it| terminal::warn(format_args!("skipped {it}")));
+        report
+            .skipped
+            .iter()
+            .for_each(|it| terminal::warn(format_args!("skipped {it}")));
         // An empty scan would pass any gate.
         if report.classes_read == 0 && report.skipped.is_empty() {
             match self.packages.as_slice() {
@@ -86,18 +90,29 @@ impl Coverage {
             let detail = if self.all { Detail::All } else { Detail::Brief };
             let section = view::section(&report, &recording, detail);
             explain::print(|out| {
-                section.tables.iter().try_for_each(|table| table.write(out))?;
-                section.notes.iter().try_for_each(|note| writeln!(out, "{}", Plain(note)))
+                section
+                    .tables
+                    .iter()
+                    .try_for_each(|table| table.write(out))?;
+                section
+                    .notes
+                    .iter()
+                    .try_for_each(|note| writeln!(out, "{}", Plain(note)))
             })?;
         }
-        Ok(self.fail_under.map_or(ExitCode::SUCCESS, |least| gate(&report, least)))
+        Ok(self
+            .fail_under
+            .map_or(ExitCode::SUCCESS, |least| gate(&report, least)))
     }
 }
 
 fn gate(report: &Report, least: f64) -> ExitCode {
     let totals = report.totals();
     if (totals.ran as f64) * 100.0 < least * totals.sites as f64 {
-        terminal::note(format_args!("coverage is {}%, below {least}%", totals.percent()));
+        terminal::note(format_args!(
+            "coverage is {}%, below {least}%",
+            totals.percent()
+        ));
     } else if report.classes_read == 0 {
         terminal::note("nothing could be read, so coverage is unknown");
     } else {
@@ -145,7 +160,9 @@ pub fn report_section(recording: &Recording) -> Option<Section> {
         if report.classes_read == 0 {
             return Section {
                 title: view::TITLE,
-                notes: vec!["The traced jars and directories are not here, so coverage is unknown.".into()],
+                notes: vec![
+                    "The traced jars and directories are not here, so coverage is unknown.".into(),
+                ],
                 ..Section::default()
             };
         }

@@ -27,9 +27,18 @@ pub enum Detail {
 pub fn section(report: &Report, recording: &Recording, detail: Detail) -> Section {
     let is_listed = |finding: &&Finding| detail == Detail::All || finding.reach != Reach::NotLoaded;
     let mut tables = vec![
-        sites("Never ran, in methods that ran", report.dynamic(Reach::MethodRan)),
-        sites("Never ran, in classes that were loaded", report.dynamic(Reach::ClassLoaded)),
-        sites("Never ran, in classes never loaded", report.dynamic(Reach::NotLoaded).filter(is_listed)),
+        sites(
+            "Never ran, in methods that ran",
+            report.dynamic(Reach::MethodRan),
+        ),
+        sites(
+            "Never ran, in classes that were loaded",
+            report.dynamic(Reach::ClassLoaded),
+        ),
+        sites(
+            "Never ran, in classes never loaded",
+            report.dynamic(Reach::NotLoaded).filter(is_listed),
+        ),
         unloaded(report),
         sites(
             "Never ran, but the builder resolves their constant arguments by itself",
@@ -77,7 +86,11 @@ fn sites<'a>(caption: &str, findings: impl Iterator<Item = &'a Finding>) -> Tabl
         if let Some(dot) = api.rfind('.').filter(|_| site.is_reference) {
             api.replace_range(dot..=dot, "::");
         }
-        vec![api, short_name(&finding.location), format!("{class}.{}({place})", site.method_name())]
+        vec![
+            api,
+            short_name(&finding.location),
+            format!("{class}.{}({place})", site.method_name()),
+        ]
     };
     Table {
         caption: caption.into(),
@@ -88,7 +101,13 @@ fn sites<'a>(caption: &str, findings: impl Iterator<Item = &'a Finding>) -> Tabl
 
 fn unloaded(report: &Report) -> Table {
     let sums = report.unloaded().into_iter();
-    let rows = sums.map(|it| vec![it.sites.to_string(), it.classes.to_string(), short_name(&it.location)]);
+    let rows = sums.map(|it| {
+        vec![
+            it.sites.to_string(),
+            it.classes.to_string(),
+            short_name(&it.location),
+        ]
+    });
     Table {
         caption: "Classes never loaded, by jar or directory".into(),
         columns: &["Sites", "Classes", "In"],
@@ -113,7 +132,12 @@ fn summary(report: &Report) -> String {
     let totals = report.totals();
     let mut summary = match totals.sites {
         0 => "No call site needs metadata.".into(),
-        sites => format!("{} of {} ran ({}%).", totals.ran, counted(sites, "call site"), totals.percent()),
+        sites => format!(
+            "{} of {} ran ({}%).",
+            totals.ran,
+            counted(sites, "call site"),
+            totals.percent()
+        ),
     };
     let constant = report.findings.len() - totals.sites;
     if constant > 0 {
@@ -126,16 +150,21 @@ fn caveats(report: &Report, recording: &Recording) -> Vec<String> {
     let mut caveats = Vec::new();
     if !report.skipped.is_empty() {
         let files = counted(report.skipped.len(), "file");
-        caveats.push(format!("This result is incomplete: {files} could not be read."));
+        caveats.push(format!(
+            "This result is incomplete: {files} could not be read."
+        ));
     }
     if let [first, others @ ..] = report.changed.as_slice() {
         caveats.push(match others.len() {
             0 => format!("{first} has changed since it ran, and counts as never loaded."),
-            more => format!("{first} and {more} more have changed since they ran, and count as never loaded."),
+            more => format!(
+                "{first} and {more} more have changed since they ran, and count as never loaded."
+            ),
         });
     }
     if !recording.jvms().any(|run| run.jvm.coverage) {
-        caveats.push("The latest run was made without --coverage, so only earlier runs count.".into());
+        caveats
+            .push("The latest run was made without --coverage, so only earlier runs count.".into());
     }
     caveats
 }
@@ -143,7 +172,10 @@ fn caveats(report: &Report, recording: &Recording) -> Vec<String> {
 /// One suggestion for each of the first packages with model classes.
 fn widening(report: &Report) -> impl Iterator<Item = String> {
     let mut packages = std::collections::HashSet::new();
-    let firsts = report.models.iter().filter(move |model| packages.insert(model.package()));
+    let firsts = report
+        .models
+        .iter()
+        .filter(move |model| packages.insert(model.package()));
     let firsts = firsts.filter(|model| !model.package().is_empty());
     firsts.take(WIDENING_SUGGESTIONS).map(|model| {
         format!(

@@ -65,13 +65,13 @@ impl RecordingFile {
 }
 
 /// Prints styled text, without the styles unless stdout is a terminal.
-fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
+pub fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
     let mut text = Vec::new();
     write(&mut text)?;
     unless_closed(anstream::stdout().write_all(&text))
 }
 
-fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     let text = serde_json::to_string_pretty(value)?;
     unless_closed(writeln!(io::stdout(), "{text}"))
 }
@@ -85,6 +85,6 @@ fn unless_closed(printed: io::Result<()>) -> io::Result<()> {
 }
 
 /// "1 frame", "2 frames".
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -43,11 +43,23 @@ fn a_multi_release_jar_gives_the_version_that_the_traced_jvm_loads() {
         let jar = jar(&[
             ("META-INF/MANIFEST.MF", manifest.as_bytes()),
             (ORDER, &order_version(b'A')),
-            ("META-INF/versions/21/shop/Order.class", &order_version(b'B')),
-            ("META-INF/versions/25/shop/Order.class", &order_version(b'C')),
+            (
+                "META-INF/versions/21/shop/Order.class",
+                &order_version(b'B'),
+            ),
+            (
+                "META-INF/versions/25/shop/Order.class",
+                &order_version(b'C'),
+            ),
         ]);
         let java_version = java_version.into();
-        places(&scan_jar(&recording([Jvm { java_version, ..Jvm::default() }]), &jar))
+        places(&scan_jar(
+            &recording([Jvm {
+                java_version,
+                ..Jvm::default()
+            }]),
+            &jar,
+        ))
     };
     let multi_release = "Multi-Release: true\r\n";
     assert_eq!(versions(multi_release, "17.0.2"), ["Arder.java in app.jar"]);
@@ -68,7 +80,10 @@ fn spring_boot_jars_are_opened_and_equal_classes_count_once() {
     let with_launch_script = [b"#!/bin/sh\nexec java -jar $0\n", &*app].concat();
     for bytes in [app, with_launch_script] {
         let report = scan_jar(&Recording::default(), &bytes);
-        let expected = ["Arder.java in app.jar", "Brder.java in app.jar!/BOOT-INF/lib/one.jar"];
+        let expected = [
+            "Arder.java in app.jar",
+            "Brder.java in app.jar!/BOOT-INF/lib/one.jar",
+        ];
         assert_eq!(places(&report), expected);
         assert_eq!((report.unloaded().len(), report.skipped.len()), (2, 0));
     }
@@ -111,7 +126,10 @@ fn damaged_jars_and_classes_are_survived() {
     let whole = jar(&[("shop/Calls.class", &calls)]);
     let mut skipped = 0;
     for _ in 0..150 {
-        for bytes in [damage(&whole), jar(&[("shop/Calls.class", &damage(&calls))])] {
+        for bytes in [
+            damage(&whole),
+            jar(&[("shop/Calls.class", &damage(&calls))]),
+        ] {
             skipped += scan_jar(&Recording::default(), &bytes).skipped.len();
         }
     }
@@ -128,7 +146,9 @@ fn the_traced_class_path_has_modules_and_other_loaders_jars() {
     }
     let jvm = Jvm {
         working_directory: directory.path().to_str().unwrap().into(),
-        class_path: ["app.jar", "never-there.jar", "deleted.jar"].map(String::from).into(),
+        class_path: ["app.jar", "never-there.jar", "deleted.jar"]
+            .map(String::from)
+            .into(),
         module_path: vec!["modules".into()],
         ..Jvm::default()
     };
@@ -137,7 +157,10 @@ fn the_traced_class_path_has_modules_and_other_loaders_jars() {
         source: path(name).to_str().map(Into::into),
         ..ClassCoverage::default()
     });
-    let events = loaded.map(recording::Event::from).into_iter().chain([jvm.into()]);
+    let events = loaded
+        .map(recording::Event::from)
+        .into_iter()
+        .chain([jvm.into()]);
     let expected = ["app.jar", "modules/a.jar", "plugin.jar", "deleted.jar"].map(path);
     assert_eq!(traced_class_path(&recording(events)), expected);
 }

@@ -8,7 +8,12 @@ const METHOD: i32 = 1;
 
 fn reach_of_order(marks: &Marks) -> Reach {
     let report = scan_classes(&recording(marks.take_news()));
-    report.findings.iter().find(|it| &*it.class == "shop.Order").unwrap().reach
+    report
+        .findings
+        .iter()
+        .find(|it| &*it.class == "shop.Order")
+        .unwrap()
+        .reach
 }
 
 #[test]
@@ -45,7 +50,12 @@ fn hits_in_an_instrumented_class_count_for_the_original() {
     let mut method = editor.method(parsed.methods().last().unwrap()).unwrap();
     let instrumented = method.at_entry(|code| {
         code.class("shop/Order");
-        code.invoke_virtual("java/lang/Class", "getMethods", "()[Ljava/lang/reflect/Method;").pop();
+        code.invoke_virtual(
+            "java/lang/Class",
+            "getMethods",
+            "()[Ljava/lang/reflect/Method;",
+        )
+        .pop();
     });
     instrumented.and(method.apply()).unwrap();
     let instrumented = editor.finish();
@@ -53,7 +63,10 @@ fn hits_in_an_instrumented_class_count_for_the_original() {
     let marks = Marks::default();
     let loaded = marks.mark(&instrumented, ClassSites::read(&original).unwrap(), || None);
     let retransformed = marks.mark(&instrumented, None, || None);
-    assert_eq!(loaded.unwrap().unwrap().bytes, retransformed.unwrap().unwrap().bytes);
+    assert_eq!(
+        loaded.unwrap().unwrap().bytes,
+        retransformed.unwrap().unwrap().bytes
+    );
     marks.hit(SITE);
     assert_eq!(reach_of_order(&marks), Reach::Ran);
 }
@@ -61,6 +74,11 @@ fn hits_in_an_instrumented_class_count_for_the_original() {
 #[test]
 fn a_class_without_sites_is_left_alone() {
     let marks = Marks::default();
-    assert!(marks.mark(&class("Calls$Lookalike"), None, || None).unwrap().is_none());
+    assert!(
+        marks
+            .mark(&class("Calls$Lookalike"), None, || None)
+            .unwrap()
+            .is_none()
+    );
     assert_eq!(marks.take_news(), []);
 }

@@ -8,25 +8,44 @@ use crate::{CLASSES, recording, scan_classes};
 #[test]
 fn each_line_has_the_sites_that_its_comment_lists() {
     let source = include_str!("../java/shop/Calls.java");
-    let comments = (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.split_once("; // ")?.1)));
-    let expected: Vec<(u16, String)> =
-        comments.flat_map(|(line, apis)| apis.split(' ').map(move |api| (line, api.to_owned()))).collect();
+    let comments = (1..)
+        .zip(source.lines())
+        .filter_map(|(line, text)| Some((line, text.split_once("; // ")?.1)));
+    let expected: Vec<(u16, String)> = comments
+        .flat_map(|(line, apis)| apis.split(' ').map(move |api| (line, api.to_owned())))
+        .collect();
 
     let report = scan_classes(&Recording::default());
-    let found = report.findings.iter().filter(|it| &*it.class == "shop.Calls").map(|it| {
-        let suffix = if it.is_constant { "!" } else { "" };
-        (it.site.line.unwrap(), api_name(it.site.api) + suffix)
-    });
+    let found = report
+        .findings
+        .iter()
+        .filter(|it| &*it.class == "shop.Calls")
+        .map(|it| {
+            let suffix = if it.is_constant { "!" } else { "" };
+            (it.site.line.unwrap(), api_name(it.site.api) + suffix)
+        });
     assert_eq!(found.collect::<Vec<_>>(), expected);
 }
 
 #[test]
 fn javap_shows_the_call_at_each_offset() {
     let mut javap = newest_jdk().tool("javap");
-    let listing = javap.args(["-c", "-p", "-cp"]).arg(&*CLASSES).arg("shop.Calls").succeed().stdout;
+    let listing = javap
+        .args(["-c", "-p", "-cp"])
+        .arg(&*CLASSES)
+        .arg("shop.Calls")
+        .succeed()
+        .stdout;
     let report = scan_classes(&Recording::default());
-    for site in report.findings.iter().filter(|it| &*it.class == "shop.Calls").map(|it| &it.site) {
-        let (_, code) = listing.split_once(&format!(" {}(", site.method_name())).unwrap();
+    for site in report
+        .findings
+        .iter()
+        .filter(|it| &*it.class == "shop.Calls")
+        .map(|it| &it.site)
+    {
+        let (_, code) = listing
+            .split_once(&format!(" {}(", site.method_name()))
+            .unwrap();
         let (_, rest) = code.split_once(&format!(" {}: ", site.offset)).unwrap();
         let expected = match site.is_reference {
             true => "invokedynamic".into(),
@@ -40,7 +59,10 @@ fn javap_shows_the_call_at_each_offset() {
 fn a_model_class_with_unused_getters_is_a_candidate_for_widening() {
     let models = |getters: &[&str]| {
         let origins = getters.iter().map(|&name| Origin {
-            fact: Fact::Reflection(TypeRef::named("shop.Order"), Part::Method(Method::new(name, [""; 0]))),
+            fact: Fact::Reflection(
+                TypeRef::named("shop.Order"),
+                Part::Method(Method::new(name, [""; 0])),
+            ),
             api: "Method.invoke".into(),
             outcome: Outcome::Found,
             caller: None,

@@ -31,7 +31,7 @@ impl Report {
             self.output.canonicalize().ok() != Some(self.recording.path.canonicalize()?),
             "{output} is the recording itself; name another file with -o"
         );
-        let coverage = None; // coverage
+        let coverage = crate::coverage::report_section(&recording);
         let sections = [
             warnings(&recording),
             coverage,
