@@ -63,7 +63,7 @@ impl<'a> Chunk<'a> {
             for _ in 0..record.count()? {
                 let key = record.integer()?;
                 let mut reader = ValueReader::new(&self.layouts, record);
-                reader.value(type_id, 0)?;
+                reader.skip(type_id, 0)?;
                 let (value, rest) = record
                     .rest
                     .split_at(record.rest.len() - reader.bytes.rest.len());

@@ -15,6 +15,7 @@ pub const STRING: &str = "java.lang.String";
 
 const LABEL: &str = "jdk.jfr.Label";
 const CATEGORY: &str = "jdk.jfr.Category";
+const CONTENT_TYPE: &str = "jdk.jfr.ContentType";
 const TIMESTAMP: &str = "jdk.jfr.Timestamp";
 const UNSIGNED: &str = "jdk.jfr.Unsigned";
 const MEMORY_ADDRESS: &str = "jdk.jfr.MemoryAddress";
@@ -81,7 +82,7 @@ impl Field {
         }
     }
 
-    /// Makes it an array.
+    /// Makes it an array. Without `--json`, the JDK's `jfr print` throws on all but a stack's frames.
     pub fn array(self) -> Field {
         Field {
             array: true,
@@ -152,6 +153,7 @@ impl Schema {
             annotation(LABEL, vec![value()]),
             annotation(CATEGORY, vec![value().array()]),
             annotation(TIMESTAMP, vec![value()]),
+            annotation(CONTENT_TYPE, Vec::new()),
             annotation(UNSIGNED, Vec::new()),
             annotation(MEMORY_ADDRESS, Vec::new()),
         ]);
@@ -214,6 +216,9 @@ impl Schema {
                 event
             }
         };
+        if [TIMESTAMP, MEMORY_ADDRESS].contains(&name) {
+            class.children.push(self.annotation(CONTENT_TYPE));
+        }
         let fields = declared
             .fields
             .iter()

@@ -105,12 +105,9 @@ impl<'a> ValueReader<'a> {
     }
 
     pub(crate) fn object(&mut self, layout: &'a Layout, depth: usize) -> Result<Object<'a>> {
-        // With no empty structures every value takes a byte, so the input bounds the work.
-        if depth > MAX_DEPTH || layout.fields.is_empty() {
-            return Err(Error::Damaged("a structure is empty or nested too deeply"));
-        }
-        let mut values = self.reserve(layout.fields.len())?;
-        for field in &layout.fields {
+        let fields = checked_fields(layout, depth)?;
+        let mut values = self.reserve(fields.len())?;
+        for field in fields {
             values.push(self.field(field, depth + 1)?);
         }
         Ok(Object { layout, values })
@@ -140,6 +137,24 @@ impl<'a> ValueReader<'a> {
         }
     }
 
+    /// Passes over a value as [`Self::value`] would read it, without building structures.
+    pub(crate) fn skip(&mut self, type_id: u64, depth: usize) -> Result<()> {
+        let fields = match self.layouts.get(&type_id) {
+            Some(layout) if layout.shape == Shape::Structure => checked_fields(layout, depth)?,
+            _ => return self.value(type_id, depth).map(drop),
+        };
+        for field in fields {
+            for _ in 0..if field.array { self.bytes.count()? } else { 1 } {
+                if field.pooled {
+                    self.bytes.integer()?;
+                } else {
+                    self.skip(field.type_id, depth + 1)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn reserve(&mut self, count: usize) -> Result<Vec<Value<'a>>> {
         if count > self.values_left.min(self.bytes.rest.len()) {
             return Err(Error::Damaged(
@@ -149,4 +164,12 @@ impl<'a> ValueReader<'a> {
         self.values_left -= count;
         Ok(Vec::with_capacity(count))
     }
+}
+
+/// With no empty structures every value takes a byte, so the input bounds the work.
+fn checked_fields(layout: &Layout, depth: usize) -> Result<&[FieldLayout]> {
+    if depth > MAX_DEPTH || layout.fields.is_empty() {
+        return Err(Error::Damaged("a structure is empty or nested too deeply"));
+    }
+    Ok(&layout.fields)
 }

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use jfr::{Chunk, ChunkWriter, Encoder, Schema, Type};
 
-use crate::stored::{Sink, Source, Stored, value_types};
+use crate::constants::{Sink, Source, value_types};
+use crate::stored::Stored;
 use crate::{Event, FORMAT_VERSION, JvmId, Problem, Record};
 
 const SEAL: &str = "reachtrace.Seal";
@@ -48,9 +49,14 @@ pub(crate) fn encode(records: &[Record], file_offset: u64) -> Vec<u8> {
         let mut seal = Encoder::default();
         seal.integer(FORMAT_VERSION).integer(first_jvm);
         seal.integer(content.len() as u64)
-            .integer(crc32fast::hash(content).into());
+            .integer(checksum(content));
         seal
     })
+}
+
+/// The bit above the CRC gives it one width, so that equal content makes a file of equal size.
+fn checksum(content: &[u8]) -> u64 {
+    1 << 32 | u64::from(crc32fast::hash(content))
 }
 
 /// The records of one whole chunk.
@@ -86,7 +92,7 @@ fn check_seal(chunk: &Chunk<'_>, source: &mut Source<'_>) -> Result<JvmId, Probl
     }
     // `jfr scrub` takes events out, and the checksum then says nothing about what is left.
     let scrubbed = number("size")? > seal.preceding.len() as u64;
-    if !scrubbed && number("checksum")? != crc32fast::hash(seal.preceding).into() {
+    if !scrubbed && number("checksum")? != checksum(seal.preceding) {
         return Err(Problem::Damaged("its content does not match its checksum"));
     }
     Ok(JvmId(number("jvm")?))

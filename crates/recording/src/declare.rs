@@ -1,8 +1,8 @@
 //! The macros with which `events.rs` declares what is stored. They expect the traits and types
-//! of `stored.rs` in scope.
+//! of `stored.rs` and `constants.rs` in scope.
 
 macro_rules! structure {
-    ($(#[$meta:meta])* $name:ident = $stored:literal {
+    ($(#[$meta:meta])* $name:ident {
         $($(#[$field_meta:meta])* $field:ident: $type:ty = $stored_field:literal,)*
     }) => {
         $(#[$meta])*
@@ -12,8 +12,6 @@ macro_rules! structure {
         }
 
         impl Structure for $name {
-            const NAME: &str = $stored;
-
             fn fields() -> Vec<jfr::Field> {
                 vec![$(<$type as Stored>::field($stored_field)),*]
             }
@@ -37,7 +35,7 @@ macro_rules! structure {
 macro_rules! events {
     ($($(#[$meta:meta])* $name:ident = $stored:literal { $($fields:tt)* })*) => {
         $(
-            structure! { $(#[$meta])* $name = $stored { $($fields)* } }
+            structure! { $(#[$meta])* $name { $($fields)* } }
 
             impl From<$name> for Event {
                 fn from(event: $name) -> Event {

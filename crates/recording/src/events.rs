@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use metadata::Fact;
 
+use crate::constants::{Sink, Source};
 use crate::stack::{Class, Frame, Method, Stack, Thread};
-use crate::stored::{Sink, Source, Stored, Structure, UNEXPECTED};
+use crate::stored::{Stored, Structure, UNEXPECTED};
 
 events! {
     /// A JVM that loaded the agent. A later event of the same JVM replaces this one.
@@ -186,15 +187,13 @@ events! {
     }
 }
 
-structure! {
-    /// An instruction in a method of a [`ClassCoverage`].
-    #[derive(PartialOrd, Ord)]
-    CallSite = "reachtrace.CallSite" {
-        /// The method's name and descriptor, such as `main([Ljava/lang/String;)V`.
-        method: Arc<str> = "method",
-        /// The index of the instruction, in the class as it is on disk.
-        bytecode_index: u32 = "bytecodeIndex",
-    }
+/// An instruction in a method of a [`ClassCoverage`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CallSite {
+    /// The method's name and descriptor, such as `main([Ljava/lang/String;)V`.
+    pub method: Arc<str>,
+    /// The index of the instruction, in the class as it is on disk.
+    pub bytecode_index: u32,
 }
 
 /// An address in a traced process.

@@ -36,6 +36,7 @@
 mod declare;
 
 mod chunk;
+mod constants;
 mod error;
 mod events;
 mod file;

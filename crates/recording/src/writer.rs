@@ -49,8 +49,8 @@ fn now() -> u64 {
 impl Writer {
     /// A writer with a file of its own, which it creates at the first flush and only appends to.
     pub fn new(path: impl Into<PathBuf>) -> Writer {
-        // 48 bits make a clash unlikely, and survive as a JSON number.
-        let jvm = JvmId(RandomState::new().hash_one(std::process::id()) >> 16);
+        // 48 random bits make a clash unlikely, and the one above gives every id the same width.
+        let jvm = JvmId(1 << 48 | RandomState::new().hash_one(std::process::id()) >> 16);
         Writer {
             path: path.into(),
             jvm,

@@ -131,33 +131,11 @@ impl<'a> Inventory<'a> {
     }
 
     fn add_access(&mut self, run: &'a JvmRun) {
-        let calls = run
-            .restricted_calls
-            .iter()
-            .map(|call| (&*call.caller, &*call.api));
-        let loads = run.loads.iter().filter_map(|load| {
-            load.caller
-                .as_ref()
-                .map(|caller| (&*caller.method.class, &*load.api))
-        });
-        // Since JDK 24, binding a native method is restricted for the module that declares it.
-        let methods = run
-            .bindings
-            .iter()
-            .filter_map(|binding| binding.method.as_ref());
-        let methods = methods.map(|method| (&*method.class, "native methods"));
-        for (class, reason) in calls
-            .chain(loads)
-            .chain(methods)
-            .filter(|(class, _)| !class.is_jdk())
-        {
+        for call in run.restricted_calls.iter().filter(|call| !call.caller.is_jdk()) {
+            let class = &*call.caller;
             let module = class.module.as_deref().unwrap_or(UNNAMED);
-            let key = (module, class.location.as_deref(), &*class.name);
-            self.access
-                .entry(key)
-                .or_insert((class, BTreeSet::new()))
-                .1
-                .insert(reason);
+            let place = (module, class.location.as_deref(), &*class.name);
+            self.access.entry(place).or_insert((class, BTreeSet::new())).1.insert(&call.api);
         }
     }
 }
