@@ -194,6 +194,16 @@ impl Access {
         )
     }
 
+    /// Whether this tells no more than how a call ended that was reported at its entry.
+    pub(crate) fn repeats_entry(&self) -> bool {
+        self.outcome != Outcome::Unknown
+            && match &self.call {
+                Call::Name { api, .. } => matches!(api, NameApi::ForName | NameApi::LoadClass),
+                Call::Bundle { found, .. } => found.is_empty(),
+                _ => false,
+            }
+    }
+
     /// What was accessed, for messages: `a.B`, `a.B.field`, `a.B.method(int)`, `a/b.txt`.
     pub fn subject(&self) -> String {
         match &self.call {

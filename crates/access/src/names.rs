@@ -1,6 +1,6 @@
 //! What the name of a class gives away.
 
-use metadata::source_name;
+use metadata::{Fact, Part, TypeRef, source_name};
 
 /// The JVM allows no more dimensions.
 const MAX_DIMENSIONS: usize = 255;
@@ -67,16 +67,11 @@ pub fn lambda_host(class: &str) -> Option<&str> {
     class.split_once(LAMBDA_MARK).map(|(host, _)| host)
 }
 
-/// Whether metadata may hold this as the name of a field or method.
-pub(crate) fn is_valid_member(name: &str) -> bool {
-    !name.is_empty() && !name.contains(['.', ';', '[', '/'])
-}
-
 /// Whether metadata may hold this as the name of a type, arrays being written `a.B[]`.
 pub(crate) fn is_valid_type(name: &str) -> bool {
     let element = element(name);
     let dimensions = (name.len() - element.len()) / "[]".len();
-    element.split('.').all(is_valid_member)
+    Fact::Reflection(TypeRef::Named(name.into()), Part::Type).is_valid()
         && dimensions <= MAX_DIMENSIONS
         && (dimensions == 0 || element != "void")
 }

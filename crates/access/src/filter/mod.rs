@@ -1,6 +1,7 @@
 //! Filters on class names, as GraalVM's filter files state them.
 
 mod builtin;
+mod file;
 mod regex;
 
 use std::borrow::Cow;
@@ -8,6 +9,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+
+pub use file::FilterError;
 
 use self::regex::JavaRegex;
 

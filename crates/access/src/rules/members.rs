@@ -4,7 +4,7 @@ use metadata::{Fact, Method, Part, TypeRef};
 
 use super::needs::Needs;
 use super::{Judgement, Settings, Warning};
-use crate::{Class, DescriptorApi, FieldApi, MethodApi, names};
+use crate::{Class, DescriptorApi, FieldApi, MethodApi};
 
 /// How a member is reached.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,17 +52,12 @@ impl From<DescriptorApi> for Route {
     }
 }
 
-/// The part for a field, if metadata can name it.
-pub(super) fn field(name: &str) -> Option<Part> {
-    names::is_valid_member(name).then(|| Part::Field(name.into()))
-}
-
 impl Settings {
-    /// The part for a method, if metadata can name it and its parameter types.
+    /// The part for a method, if metadata can name its parameter types.
     pub(super) fn method(&self, name: &str, parameters: &[impl AsRef<str>]) -> Option<Part> {
         let method = Method::new(name, parameters);
         let mut types = method.parameters.iter().flat_map(|types| types.iter());
-        let is_valid = names::is_valid_member(name) && types.all(|t| self.check_name(t).is_ok());
+        let is_valid = types.all(|t| self.check_name(t).is_ok());
         is_valid.then_some(Part::Method(method))
     }
 
@@ -84,7 +79,8 @@ impl Settings {
         };
         let supertype = supertype.filter(|supertype| *supertype != asked);
         let holder = supertype.unwrap_or(asked);
-        let part = part.unwrap_or_else(|| self.bare());
+        let is_valid = |part: &Part| Fact::Reflection(holder.clone(), part.clone()).is_valid();
+        let part = part.filter(is_valid).unwrap_or_else(|| self.bare());
         let mut facts = match route {
             Route::Query if self.track_reflection_metadata && !self.legacy => {
                 return Ok(vec![Fact::Reflection(asked.clone(), Part::Type)]);

@@ -5,7 +5,6 @@ use metadata::{
     TypeRef,
 };
 
-use super::members::field;
 use super::{Judgement, Reason, Settings, Warning};
 use crate::{
     Access, Call, Class, ClassApi, DescriptorApi, ForeignSignature, FoundBundle, NameApi, Outcome,
@@ -32,6 +31,7 @@ impl Settings {
         if access.outcome == Outcome::Failed && !access.counts_when_failed() {
             return Err(Reason::Failed.into());
         }
+        let field = |name: &str| Some(Part::Field(name.into()));
         match &access.call {
             Call::Name { api, name } => self.by_name(*api, name),
             Call::Class { api, class } => self.whole_class(*api, class),
@@ -117,13 +117,13 @@ impl Settings {
         // GraalVM's filter files decide on new arrays by the class that makes them.
         let keeps_arrays = || self.access_filter.includes("java.lang.reflect.Array");
         let subject = match api {
+            ClassApi::Serialize => return Ok(vec![self.serializable(class)?]),
             ClassApi::NewArray if keeps_arrays() => self.nameable(class)?,
             _ => self.admit(class)?,
         };
         let constructor =
             |parameters: &[&str]| Part::Method(Method::new(Method::CONSTRUCTOR, parameters));
         let fact = match api {
-            ClassApi::Serialize => serializable(subject),
             ClassApi::ReadLambda => Fact::LambdaCapturing(subject.to_string().into()),
             ClassApi::JniThrowNew => self.jni(subject, constructor(&["java.lang.String"]))?,
             ClassApi::JniThrowNewWithoutMessage => self.jni(subject, constructor(&[]))?,
@@ -209,16 +209,23 @@ impl Settings {
         found.iter().map(|f| Fact::bundle(name, part(f))).collect()
     }
 
+    fn serializable(&self, class: &Class) -> Result<Fact, Judgement> {
+        if let Class::Type(TypeRef::Lambda(lambda)) = class {
+            let host = &lambda.declaring_class;
+            self.admit(&TypeRef::Named(host.clone()).into())?;
+            return Ok(Fact::LambdaCapturing(host.clone()));
+        }
+        Ok(Fact::Serializable(self.admit(class)?.clone()))
+    }
+
     fn serialization_constructor(&self, class: &Class, constructor_class: Option<&str>) -> Needs {
-        let subject = self.admit(class)?;
-        Ok(vec![match (subject, constructor_class) {
-            (TypeRef::Named(class), Some(constructor_class)) if self.legacy => {
-                Fact::CustomConstructor {
-                    class: class.clone(),
-                    constructor_class: constructor_class.into(),
-                }
-            }
-            _ => serializable(subject),
+        let custom = constructor_class.filter(|name| self.legacy && self.check_name(name).is_ok());
+        Ok(vec![match (self.serializable(class)?, custom) {
+            (Fact::Serializable(TypeRef::Named(class)), Some(custom)) => Fact::CustomConstructor {
+                class,
+                constructor_class: custom.into(),
+            },
+            (fact, _) => fact,
         }])
     }
 
@@ -235,13 +242,6 @@ impl Settings {
             hash: hash.into(),
             name: name.map(Into::into),
         }])
-    }
-}
-
-fn serializable(subject: &TypeRef) -> Fact {
-    match subject {
-        TypeRef::Lambda(lambda) => Fact::LambdaCapturing(lambda.declaring_class.clone()),
-        TypeRef::Named(_) | TypeRef::Proxy(_) => Fact::Serializable(subject.clone()),
     }
 }
 
