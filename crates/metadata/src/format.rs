@@ -123,6 +123,6 @@ impl FileKind {
 pub const CLASS_DATA_DIRECTORY: &str = "agent-extracted-predefined-classes";
 
 /// The path of a predefined class's bytes, from its metadata directory.
-pub(crate) fn class_data_name(hash: &str) -> String {
+pub fn class_data_name(hash: &str) -> String {
     format!("{CLASS_DATA_DIRECTORY}/{hash}.classdata")
 }

@@ -36,9 +36,9 @@ mod write;
 pub use error::{Error, Result};
 pub use fact::{
     Bundle, BundlePart, Condition, DecodeError, Descriptor, Fact, Flag, ForeignCall, ForeignTarget,
-    Kind, Lambda, LinkerOptions, Method, Name, Part, TypeRef, source_name,
+    Kind, Lambda, LinkerOptions, Method, Name, Part, TypeRef, binary_name, source_name,
 };
-pub use format::{CLASS_DATA_DIRECTORY, FileKind, Format};
+pub use format::{CLASS_DATA_DIRECTORY, FileKind, Format, class_data_name};
 pub use glob::Glob;
 pub use read::{Loader, MAX_FILE_BYTES, read_class_path, read_directory, read_path, read_tree};
 pub use set::{Metadata, in_package};

@@ -115,9 +115,16 @@ impl Entries {
     pub fn of(&mut self, class_path: &[PathBuf]) -> Arc<[Arc<Entry>]> {
         let entry = |path: PathBuf| {
             let known = self.by_path.entry(path);
-            known.or_insert_with_key(|path| Entry::new(path).into()).clone()
+            known
+                .or_insert_with_key(|path| Entry::new(path).into())
+                .clone()
         };
-        let expand = || class_path::expand(class_path).into_iter().map(entry).collect();
+        let expand = || {
+            class_path::expand(class_path)
+                .into_iter()
+                .map(entry)
+                .collect()
+        };
         let known = self.by_class_path.entry(class_path.to_vec());
         known.or_insert_with(expand).clone()
     }

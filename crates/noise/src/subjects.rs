@@ -100,7 +100,11 @@ impl Subjects {
 
     fn entries(&self) -> &[Arc<Entry>] {
         self.entries.get_or_init(|| {
-            let mut known = self.listings.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut known = self
+                .listings
+                .0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
             known.of(&self.class_path)
         })
     }
@@ -112,7 +116,11 @@ impl Subjects {
         let file = |class: &str| class.replace('.', "/") + ".class";
         let own = file(class);
         if let Role::Tool(tool) = Role::of(class) {
-            let mut homes = self.entries().iter().filter(|e| e.contains(&own)).peekable();
+            let mut homes = self
+                .entries()
+                .iter()
+                .filter(|e| e.contains(&own))
+                .peekable();
             // Runners bring classes in loaders of their own, which the class path does not show.
             let exists = !failed || homes.peek().is_some();
             return (exists && homes.all(|e| e.is_for_tests())).then_some(Noise::Tool(tool));
@@ -161,7 +169,9 @@ fn is_machine_path(name: &str) -> bool {
     let relative = Path::new(name.trim_start_matches('/'));
     let path = Path::new("/").join(relative);
     let two_levels = path.ancestors().find(|ancestor| {
-        let names = ancestor.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
+        let names = ancestor
+            .components()
+            .filter(|part| matches!(part, std::path::Component::Normal(_)));
         names.count() == 2
     });
     let is_temporary = || {

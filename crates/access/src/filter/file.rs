@@ -44,6 +44,14 @@ impl Filter {
         Ok(self)
     }
 
+    /// The class-name filter of conditional mode: these files, or everything if there are none.
+    pub fn class_names(paths: &[impl AsRef<Path>]) -> Result<Self, FilterError> {
+        match paths {
+            [] => Ok(Self::everything()),
+            _ => Self::default().with_files(paths),
+        }
+    }
+
     fn read(&mut self, source: impl Read, file: &Arc<Path>) -> json::Result<()> {
         let mut reader = Reader::new(source);
         reader.begin_object()?;

@@ -92,7 +92,8 @@ impl<'a> Record<'a> {
                 ..
             } => {
                 self.member(access, class, declaring.as_ref());
-                let is_named = name != Method::CONSTRUCTOR || !self.function.contains("Constructor");
+                let is_named =
+                    name != Method::CONSTRUCTOR || !self.function.contains("Constructor");
                 let name = is_named.then(|| text(name));
                 name.into_iter().chain([list(parameters)]).collect()
             }
@@ -138,7 +139,8 @@ impl<'a> Record<'a> {
                 constructor_class,
             } => {
                 let named = constructor_class.iter();
-                self.more.extend(named.map(|c| ("constructor_class", text(c))));
+                self.more
+                    .extend(named.map(|c| ("constructor_class", text(c))));
                 self.whole_class(ClassApi::Serialize, class)
             }
             Call::DefineClass { name, bytes } => {
@@ -241,7 +243,9 @@ fn descriptor(class: &Class) -> Value<'_> {
 fn name(class: &Class) -> Value<'_> {
     match class {
         Class::Type(TypeRef::Named(name)) => Value::String(binary_name(name)),
-        Class::Type(TypeRef::Lambda(lambda)) => format!("{}$$Lambda", lambda.declaring_class).into(),
+        Class::Type(TypeRef::Lambda(lambda)) => {
+            format!("{}$$Lambda", lambda.declaring_class).into()
+        }
         Class::Type(TypeRef::Proxy(_)) | Class::Hidden(_) => descriptor(class),
     }
 }

@@ -58,7 +58,9 @@ impl Judge {
                 self.meta(&record);
             } else if record.get("result") != Some(&Value::Boolean(false)) {
                 let problem = "a record of a trace is an object with a tracer and a function";
-                self.access(&Record::new(&record).ok_or_else(|| json::Error::new(position, problem))?);
+                self.access(
+                    &Record::new(&record).ok_or_else(|| json::Error::new(position, problem))?,
+                );
             }
         }
         reader.finish()

@@ -93,7 +93,12 @@ impl<W: Write> IgnoredEntries<W> {
     }
 
     /// Adds a dropped access.
-    pub fn add(&mut self, access: &Access, caller: Option<&str>, reason: &Reason) -> io::Result<()> {
+    pub fn add(
+        &mut self,
+        access: &Access,
+        caller: Option<&str>,
+        reason: &Reason,
+    ) -> io::Result<()> {
         if access.repeats_entry() {
             return Ok(());
         }

@@ -242,7 +242,11 @@ impl CallTree {
 /// The condition for facts that rest at `frame`; `None` if the user wants no such entries.
 fn condition(frame: &Frame, standing: Standing, class_names: &Filter) -> Option<Condition> {
     let class = frame.reached_class();
-    let wanted = || class_names.includes(class).then(|| Condition::reached(class));
+    let wanted = || {
+        class_names
+            .includes(class)
+            .then(|| Condition::reached(class))
+    };
     match standing {
         Standing::User => wanted(),
         // An image replaces classes of the JDK with its own, and may never reach the original.

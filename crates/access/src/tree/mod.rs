@@ -84,7 +84,9 @@ impl CallTree {
 
     /// Interns a method by the binary name of its class, its own name and its descriptor.
     pub fn frame(&mut self, class: &str, method: &str, descriptor: &str) -> FrameId {
-        let known = self.frames.get_index_of(&FrameKey(class, method, descriptor));
+        let known = self
+            .frames
+            .get_index_of(&FrameKey(class, method, descriptor));
         let index = known.unwrap_or_else(|| {
             let frame = Frame {
                 class: class.into(),

@@ -55,7 +55,8 @@ impl CallTree {
             ids.push(self.nodes.child(ids[parent], frame));
         }
         let facts = listing.facts.into_iter();
-        self.placed.extend(facts.map(|(node, fact)| (ids[node], fact)));
+        self.placed
+            .extend(facts.map(|(node, fact)| (ids[node], fact)));
         Ok(())
     }
 
@@ -118,7 +119,10 @@ impl CallTree {
         let outline = self.outline(|_| true);
         let open = |out: &mut dyn Write, (class, method, signature): (&str, &str, &str), node| {
             let [class, method, signature] = [class, method, signature].map(Value::from);
-            write!(out, r#"{{"class":{class}, "method":{method}, "signature":{signature}, "#)?;
+            write!(
+                out,
+                r#"{{"class":{class}, "method":{method}, "signature":{signature}, "#
+            )?;
             write_config(out, &outline.facts[node as usize], format)?;
             write!(out, r#""methods":["#)
         };

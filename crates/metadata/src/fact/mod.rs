@@ -11,7 +11,8 @@ use std::sync::Arc;
 pub use encoding::DecodeError;
 pub use foreign::{Descriptor, ForeignCall, ForeignTarget, LinkerOptions};
 pub use types::{Flag, Lambda, Method, Part, TypeRef, source_name};
-pub(crate) use types::{binary_name, descriptor};
+pub use types::binary_name;
+pub(crate) use types::descriptor;
 
 use crate::Glob;
 

@@ -240,7 +240,7 @@ pub fn source_name(name: &str) -> Cow<'_, str> {
 }
 
 /// The inverse of [`source_name`].
-pub(crate) fn binary_name(name: &str) -> Cow<'_, str> {
+pub fn binary_name(name: &str) -> Cow<'_, str> {
     match name.ends_with("[]") {
         true => descriptor(name).into(),
         false => name.into(),
