@@ -28,17 +28,22 @@ const ALIVE: &str = "alive";
 #[derive(Debug)]
 #[must_use]
 pub struct Presence {
-    _locked: File,
+    locked: File,
 }
 
 impl Presence {
+    /// Says whether the JVM's last write failed. This needs no room on a disk that may be full.
+    pub fn set_behind(&self, is_behind: bool) -> io::Result<()> {
+        self.locked.set_len(is_behind.into())
+    }
+
     /// The file gets its name only once it is locked, so that nobody finds it free too early.
     fn announce(path: &Path) -> io::Result<Presence> {
         let unannounced = path.with_extension("new");
         let file = File::create_new(&unannounced)?;
         file.lock()?;
         fs::rename(unannounced, path)?;
-        Ok(Presence { _locked: file })
+        Ok(Presence { locked: file })
     }
 
     /// Whether the process is still there, or `None` if there is no sign of one.
@@ -126,6 +131,11 @@ impl Slot {
     pub fn has_ended(&self) -> bool {
         Presence::lasts(&self.0.join(ALIVE)) == Some(false)
     }
+
+    /// Whether the JVM's last write [failed](Presence::set_behind).
+    pub fn is_behind(&self) -> bool {
+        fs::metadata(self.0.join(ALIVE)).is_ok_and(|file| file.len() > 0)
+    }
 }
 
 #[cfg(test)]
@@ -144,9 +154,10 @@ mod tests {
         assert_eq!(spool.options().unwrap(), options);
 
         let (slot, jvm) = spool.join().unwrap();
-        assert!(!slot.has_ended());
+        assert!(!slot.has_ended() && !slot.is_behind());
+        jvm.set_behind(true).unwrap();
         drop(jvm);
-        assert!(slot.has_ended());
+        assert!(slot.has_ended() && slot.is_behind());
         assert_eq!(spool.slots().unwrap(), [slot]);
 
         drop(run);
