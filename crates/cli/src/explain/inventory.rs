@@ -131,11 +131,19 @@ impl<'a> Inventory<'a> {
     }
 
     fn add_access(&mut self, run: &'a JvmRun) {
-        for call in run.restricted_calls.iter().filter(|call| !call.caller.is_jdk()) {
+        for call in run
+            .restricted_calls
+            .iter()
+            .filter(|call| !call.caller.is_jdk())
+        {
             let class = &*call.caller;
             let module = class.module.as_deref().unwrap_or(UNNAMED);
             let place = (module, class.location.as_deref(), &*class.name);
-            self.access.entry(place).or_insert((class, BTreeSet::new())).1.insert(&call.api);
+            self.access
+                .entry(place)
+                .or_insert((class, BTreeSet::new()))
+                .1
+                .insert(&call.api);
         }
     }
 }

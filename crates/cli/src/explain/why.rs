@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use metadata::Fact;
+use metadata::json::Layout;
+use metadata::{Fact, FileKind, Format, Metadata};
 use recording::{ClassTrace, Dropped, Origin, Recording, TraceKind};
 use serde_json::{Value, json};
 
@@ -157,6 +158,8 @@ impl<'a> Answer<'a> {
                 writeln!(out, "{STRONG}{}{STRONG:#}", Plain(&origin.fact))?;
             }
             if index < shown {
+                let entry = entry(group.iter().map(|origin| &origin.fact));
+                writeln!(out, "  {FAINT}{}{FAINT:#}", Plain(entry.trim_end()))?;
                 write_origin_in(detail, out, group[0], owners)?;
                 writeln!(out)?;
             } else {
@@ -219,6 +222,7 @@ impl<'a> Answer<'a> {
             json!({
                 "fact": origin.fact.to_string(),
                 "kind": origin.fact.kind().name(),
+                "entry": serde_json::from_str::<Value>(&entry([&origin.fact])).ok(),
                 "origin": origin_json(origin),
             })
         });
@@ -248,6 +252,14 @@ impl<'a> Answer<'a> {
             "traces": traces.collect::<Value>(),
         })
     }
+}
+
+/// The JSON that holds these facts, in the current format.
+fn entry<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> String {
+    let metadata: Metadata = facts.into_iter().cloned().collect();
+    let rendered = metadata.render(Format::default(), Layout::Compact);
+    let text = rendered.file(FileKind::Combined);
+    text.unwrap_or_default().to_owned()
 }
 
 /// What is missing for a dropped access: its facts that no other gave, or else its subject.

@@ -1,0 +1,6 @@
+//! `why`, `natives` and `report`.
+
+mod natives;
+mod report;
+mod scene;
+mod why;
