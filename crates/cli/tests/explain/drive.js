@@ -2,7 +2,8 @@
 // the document.
 
 /** @param {string} selector */
-const all = (selector) => [...document.querySelectorAll(selector)].map((found) => /** @type {HTMLElement} */ (found));
+const all = (selector) =>
+  [...document.querySelectorAll(selector)].map((found) => /** @type {HTMLElement} */ (found));
 
 /** @param {string} selector */
 const texts = (selector) => all(selector).map((found) => found.textContent);
@@ -44,7 +45,8 @@ seen.stack = texts("#facts .stack li > :first-child");
 seen.ownFrames = texts("#facts .stack strong");
 seen.injected = all("img").length;
 
-const json = JSON.stringify(seen).replace(/[<>&]/g, (markup) => `\\u00${markup.charCodeAt(0).toString(16)}`);
+const json = JSON.stringify(seen).replace(
+  /[<>&]/g,
+  (markup) => `\\u00${markup.charCodeAt(0).toString(16)}`,
+);
 document.body.textContent = `SEEN ${json}`;
-
-export {};

@@ -38,7 +38,10 @@ const anchor = (title) => title.toLowerCase().replaceAll(" ", "-");
  * @param {string} text
  */
 const visible = (text) =>
-  text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (hidden) => `\\u{${hidden.charCodeAt(0).toString(16)}}`);
+  text.replace(
+    /[\p{Cc}\p{Bidi_Control}]/gu,
+    (hidden) => `\\u{${hidden.charCodeAt(0).toString(16)}}`,
+  );
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -118,7 +121,8 @@ function searchRows(rows, { words, inContext }) {
   for (const row of rows) {
     const name = row[0].toLowerCase();
     if (words.every((word) => name.includes(word))) byName.push(row);
-    else if (words.every((word, at) => name.includes(word) || inContext[at](row))) byContext.push(row);
+    else if (words.every((word, at) => name.includes(word) || inContext[at](row)))
+      byContext.push(row);
   }
   return byName.concat(byContext);
 }
@@ -129,7 +133,9 @@ function renderStack([, , , api, thread, innermost, truncated]) {
   for (let node = innermost; node !== 0; node = data.nodes[node - 1][0]) {
     const [text, container, owner] = data.frames[data.nodes[node - 1][1]];
     const frame = make(owner === "user" ? "strong" : "span", {}, text);
-    stack.append(make("li", { className: owner }, frame, make("small", {}, data.labels[container])));
+    stack.append(
+      make("li", { className: owner }, frame, make("small", {}, data.labels[container])),
+    );
   }
   if (truncated) stack.append(make("li", { className: "jdk" }, "Outer frames were not recorded."));
   const call = [data.labels[api], data.labels[thread] && `on thread “${data.labels[thread]}”`];
@@ -141,9 +147,16 @@ function renderStack([, , , api, thread, innermost, truncated]) {
  * @param {string} text
  */
 function renderName(text) {
-  const [, words, packages, rest] = /^((?:[A-Za-z]+ )*)((?:[a-z_][\w-]*\.)+(?=[A-Z]))?(.*)$/s.exec(text) ?? [];
+  const [, words, packages, rest] =
+    /^((?:[A-Za-z]+ )*)((?:[a-z_][\w-]*\.)+(?=[A-Z]))?(.*)$/s.exec(text) ?? [];
   const noun = make("span", { className: "noun" }, words);
-  return make("span", { className: "name" }, noun, make("span", { className: "package" }, packages), rest);
+  return make(
+    "span",
+    { className: "name" },
+    noun,
+    make("span", { className: "package" }, packages),
+    rest,
+  );
 }
 
 /**
@@ -153,7 +166,13 @@ function renderName(text) {
 function renderRow(row, aside) {
   const [name, , , , , , , failed] = row;
   const badge = failed === 1 && make("span", { className: "badge" }, "failed");
-  const summary = make("summary", {}, renderName(name), badge, make("small", {}, data.labels[row[aside]]));
+  const summary = make(
+    "summary",
+    {},
+    renderName(name),
+    badge,
+    make("small", {}, data.labels[row[aside]]),
+  );
   const details = make("details", {}, summary);
   details.addEventListener("toggle", () => details.append(renderStack(row)), { once: true });
   return make("li", {}, details);
@@ -175,8 +194,16 @@ function chart(title, column, changed) {
     const fill = make("i");
     fill.style.width = `${(100 * count) / largest}%`;
     const text = data.labels[label];
-    const parts = [make("span", { title: visible(text) }, text), make("div", {}, fill), make("b", {}, number(count))];
-    const button = make("button", { ariaPressed: String(label === chosen), value: String(label) }, ...parts);
+    const parts = [
+      make("span", { title: visible(text) }, text),
+      make("div", {}, fill),
+      make("b", {}, number(count)),
+    ];
+    const button = make(
+      "button",
+      { ariaPressed: String(label === chosen), value: String(label) },
+      ...parts,
+    );
     button.onclick = () => {
       chosen = label === chosen ? null : label;
       changed();
@@ -186,7 +213,13 @@ function chart(title, column, changed) {
   }
   const pages = pager(list, renderBar, FIRST_BARS);
   return {
-    element: make("figure", { className: "card" }, make("figcaption", {}, title), list, pages.button),
+    element: make(
+      "figure",
+      { className: "card" },
+      make("figcaption", {}, title),
+      list,
+      pages.button,
+    ),
     /** @param {Row} row */
     admits: (row) => chosen === null || row[column] === chosen,
     /** @param {Row[]} rows */
@@ -209,7 +242,12 @@ function chart(title, column, changed) {
  * @param {(Node | false)[]} content
  */
 function renderSection(title, ...content) {
-  return make("section", { id: anchor(title), ariaLabel: title }, make("h2", {}, title), ...content);
+  return make(
+    "section",
+    { id: anchor(title), ariaLabel: title },
+    make("h2", {}, title),
+    ...content,
+  );
 }
 
 /**
@@ -233,13 +271,18 @@ function rowsView(title, note, rows, aside, charted = []) {
     }
     const shown = found.filter((row) => charts.every((one) => one.admits(row)));
     const total = number(rows.length);
-    status.textContent = shown.length === rows.length ? `${total} in all` : `${number(shown.length)} of ${total} match`;
+    status.textContent =
+      shown.length === rows.length
+        ? `${total} in all`
+        : `${number(shown.length)} of ${total} match`;
     pages.show(shown);
   }
   const element = renderSection(
     title,
     make("p", { className: "note" }, note),
-    charts.length > 0 && rows.length > 0 && make("div", { className: "charts" }, ...charts.map((one) => one.element)),
+    charts.length > 0 &&
+      rows.length > 0 &&
+      make("div", { className: "charts" }, ...charts.map((one) => one.element)),
     make("div", { className: "card" }, status, list, pages.button),
   );
   /** @param {Search} search */
@@ -253,19 +296,34 @@ function rowsView(title, note, rows, aside, charted = []) {
 /** @param {Table} table */
 function tableView({ caption, columns, rows }) {
   const used = [...columns.keys()].filter((column) => rows.some((row) => row[column]));
-  const head = make("tr", {}, ...used.map((column) => make("th", { scope: "col" }, columns[column])));
+  const head = make(
+    "tr",
+    {},
+    ...used.map((column) => make("th", { scope: "col" }, columns[column])),
+  );
   const body = make("tbody");
   /** @param {string} cell */
-  const renderCell = (cell = "") => make("td", { className: cell.length < 24 ? "short" : "" }, cell);
+  const renderCell = (cell = "") =>
+    make("td", { className: cell.length < 24 ? "short" : "" }, cell);
   /** @param {string[]} row */
   const renderCells = (row) => make("tr", {}, ...used.map((column) => renderCell(row[column])));
   const pages = pager(body, renderCells, FIRST_ROWS);
-  const table = make("table", {}, caption !== "" && make("caption", {}, caption), make("thead", {}, head), body);
+  const table = make(
+    "table",
+    {},
+    caption !== "" && make("caption", {}, caption),
+    make("thead", {}, head),
+    body,
+  );
   return {
     element: make("div", { className: "card" }, table, pages.button),
     /** @param {Search} search */
     update({ words }) {
-      pages.show(rows.filter((row) => words.every((word) => row.some((cell) => cell.toLowerCase().includes(word)))));
+      pages.show(
+        rows.filter((row) =>
+          words.every((word) => row.some((cell) => cell.toLowerCase().includes(word))),
+        ),
+      );
     },
   };
 }
@@ -294,24 +352,45 @@ function sectionView({ title, notes, meter, tables }) {
 function renderTile(title, count, alarming = false) {
   const parts = [make("b", {}, number(count)), make("span", {}, title)];
   const className = alarming && count > 0 ? "card alarming" : "card";
-  return count > 0 ? make("a", { className, href: `#${anchor(title)}` }, ...parts) : make("div", { className }, ...parts);
+  return count > 0
+    ? make("a", { className, href: `#${anchor(title)}` }, ...parts)
+    : make("div", { className }, ...parts);
 }
 
 function start() {
   const failed = data.facts.filter(([, , , , , , , failed]) => failed);
   const warnings = data.sections.find((section) => section.title === "Warnings");
-  const facts = "What the program needed, each with the first stack that needed it. Press a bar to narrow the list.";
-  const views = [rowsView("Facts", facts, data.facts, SOURCE, [["By kind", KIND], ["By originating jar", SOURCE]])];
+  const facts =
+    "What the program needed, each with the first stack that needed it. Press a bar to narrow the list.";
+  const views = [
+    rowsView("Facts", facts, data.facts, SOURCE, [
+      ["By kind", KIND],
+      ["By originating jar", SOURCE],
+    ]),
+  ];
   if (failed.length > 0) {
-    const note = "These were asked for and did not exist. They are listed so that the image fails in the same way.";
+    const note =
+      "These were asked for and did not exist. They are listed so that the image fails in the same way.";
     views.push(rowsView("Failed lookups", note, failed, SOURCE));
   }
   if (data.dropped.length > 0) {
     const note = "Accesses that a rule kept out of the metadata, and that nothing else needed.";
-    views.push(rowsView("Left out", note, data.dropped, KIND, [["By rule", KIND], ["By originating jar", SOURCE]]));
+    views.push(
+      rowsView("Left out", note, data.dropped, KIND, [
+        ["By rule", KIND],
+        ["By originating jar", SOURCE],
+      ]),
+    );
   }
   if (data.traces.length > 0) {
-    views.push(rowsView("Traced classes", "Who initialized or instantiated the classes that you named.", data.traces, KIND));
+    views.push(
+      rowsView(
+        "Traced classes",
+        "Who initialized or instantiated the classes that you named.",
+        data.traces,
+        KIND,
+      ),
+    );
   }
   views.push(...data.sections.map(sectionView));
 
@@ -321,7 +400,9 @@ function start() {
     renderTile("Left out", data.dropped.length),
     renderTile("Warnings", warnings?.tables[0].rows.length ?? 0, true),
   ];
-  byId("contents").append(...views.map(({ title }) => make("a", { href: `#${anchor(title)}` }, title)));
+  byId("contents").append(
+    ...views.map(({ title }) => make("a", { href: `#${anchor(title)}` }, title)),
+  );
   byId("main").append(
     make("p", { className: "command", title: visible(data.command) }, data.command),
     make("div", { className: "tiles" }, ...tiles),
