@@ -1,20 +1,22 @@
 //! Our plugin beside a plain loop over the system's Capstone (Debian: `libcapstone-dev`).
 //!
 //! Run it with `cargo bench -p hsdis`. The two take turns, and times are CPU times.
+//! `cargo bench -p hsdis -- FILE` decodes the code in a printout instead, which may be AArch64's.
 
 #![allow(unsafe_code)]
 
 #[path = "../tests/support/mod.rs"]
 mod support;
 
-use std::ffi::{c_char, c_int, c_void};
-use std::fs::File;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 use std::ptr::null_mut;
+use std::{env, thread};
 
 use cpu::seconds_of;
-use disassembler::log;
+use disassembler::{Arch, log};
 use support::abi::Decode;
 use support::{
     LIBRARY, as_printer, compiled_methods, fixture, installed, printing_program, symbol,
@@ -31,29 +33,47 @@ fn main() {
     cc.arg("-lcapstone").succeed();
     let plugins = [LIBRARY.as_path(), &peer];
 
-    let methods = compiled_methods(newest_jdk());
-    let bytes: usize = methods.iter().map(|method| method.bytes.len()).sum();
-    println!(
-        "{} methods of JDK {}, {bytes} bytes",
-        methods.len(),
-        newest_jdk().feature
-    );
-    let entries = plugins.map(|plugin| symbol::<Decode>(plugin, "decode_instructions_virtual"));
-    let [ours, theirs] = medians(51, entries, |&entry| decode_all(entry, &methods));
-    let rate = |seconds: f64| bytes as f64 / seconds / 1e6;
-    println!(
-        "through the interface: {:.1} MB/s, Capstone {:.1} MB/s: {:.2} times as fast",
-        rate(ours),
-        rate(theirs),
-        theirs / ours
-    );
+    if let Some(file) = env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'))
+    {
+        let printed = fs::read_to_string(file).unwrap();
+        let arch = log::probable_arch(&printed).unwrap();
+        return compare_decoding(plugins, &log::code(&printed).collect::<Vec<_>>(), arch);
+    }
+    let arch = env::consts::ARCH.parse().unwrap();
+    println!("JDK {}", newest_jdk().feature);
+    compare_decoding(plugins, &compiled_methods(newest_jdk()), arch);
 
     let output = scratch.path().join("output");
     let [ours, theirs] = medians(15, plugins.map(installed), |it| {
-        print_assembly(it.path(), &output)
+        print_assembly(it.path(), arch, &output)
     });
     println!(
         "a whole PrintAssembly run: {ours:.3} s, Capstone {theirs:.3} s: {:.2} times as fast",
+        theirs / ours
+    );
+}
+
+fn compare_decoding(plugins: [&Path; 2], methods: &[log::Run], arch: Arch) {
+    let entries = plugins.map(|plugin| symbol::<Decode>(plugin, "decode_instructions_virtual"));
+    let options = CString::new(format!("mach={arch}")).unwrap();
+    // On a new thread, a plugin remembers nothing of the round before.
+    let [ours, theirs] = medians(51, entries, |&entry| {
+        thread::scope(|scope| {
+            scope
+                .spawn(|| decode_all(entry, methods, &options))
+                .join()
+                .unwrap()
+        });
+    });
+    let bytes: usize = methods.iter().map(|method| method.bytes.len()).sum();
+    let rate = |seconds: f64| bytes as f64 / seconds / 1e6;
+    println!(
+        "{bytes} bytes of {arch} in {} calls: {:.1} MB/s, Capstone {:.1} MB/s: {:.2} times as fast",
+        methods.len(),
+        rate(ours),
+        rate(theirs),
         theirs / ours
     );
 }
@@ -69,7 +89,7 @@ fn medians<T>(rounds: usize, contestants: [T; 2], work: impl Fn(&T)) -> [f64; 2]
     })
 }
 
-fn decode_all(decode: Decode, methods: &[log::Run]) {
+fn decode_all(decode: Decode, methods: &[log::Run], options: &CStr) {
     // Like HotSpot, it takes on the printing of addresses.
     extern "C" fn event(_: *mut c_void, _: *const c_char, argument: *mut c_void) -> *mut c_void {
         argument
@@ -94,7 +114,7 @@ fn decode_all(decode: Decode, methods: &[log::Run]) {
                 null_mut(),
                 print,
                 null_mut(),
-                c"".as_ptr(),
+                options.as_ptr(),
                 0,
             )
         };
@@ -102,8 +122,11 @@ fn decode_all(decode: Decode, methods: &[log::Run]) {
     }
 }
 
-fn print_assembly(plugin_directory: &Path, output: &Path) {
-    let mut program = printing_program(newest_jdk(), &[]);
+fn print_assembly(plugin_directory: &Path, arch: Arch, output: &Path) {
+    let mut program = printing_program(
+        newest_jdk(),
+        &[&format!("-XX:PrintAssemblyOptions=mach={arch}")],
+    );
     program
         .env(platform::LIBRARY_PATH_VARIABLE, plugin_directory)
         .stdout(File::create(output).unwrap())
