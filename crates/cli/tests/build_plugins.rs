@@ -15,9 +15,19 @@ impl Project {
     fn new() -> Self {
         let project = Project(tempdir().unwrap());
         let example = workspace_root().join("examples/native-build-tools");
-        let is_source = |entry: &walkdir::DirEntry| !["target", "build", ".gradle"].iter().any(|it| entry.file_name() == *it);
-        for entry in WalkDir::new(&example).into_iter().filter_entry(is_source).map(Result::unwrap) {
-            let copy = project.file("").join(entry.path().strip_prefix(&example).unwrap());
+        let is_source = |entry: &walkdir::DirEntry| {
+            !["target", "build", ".gradle"]
+                .iter()
+                .any(|it| entry.file_name() == *it)
+        };
+        for entry in WalkDir::new(&example)
+            .into_iter()
+            .filter_entry(is_source)
+            .map(Result::unwrap)
+        {
+            let copy = project
+                .file("")
+                .join(entry.path().strip_prefix(&example).unwrap());
             if entry.file_type().is_dir() {
                 fs::create_dir(copy).unwrap();
             } else {
@@ -25,7 +35,12 @@ impl Project {
             }
         }
         let mut install = Command::new(env!("CARGO_BIN_EXE_reachtrace"));
-        install.args(["install", "plugin-home"]).arg(project.home()).arg("--java-home").arg(&newest_jdk().home).succeed();
+        install
+            .args(["install", "plugin-home"])
+            .arg(project.home())
+            .arg("--java-home")
+            .arg(&newest_jdk().home)
+            .succeed();
         project
     }
 
@@ -39,22 +54,33 @@ impl Project {
 
     fn build(&self, tool: &str, arguments: &str) {
         let mut build = platform::command(tool.as_ref());
-        build.current_dir(self.file("")).env("GRAALVM_HOME", self.home()).args(arguments.split(' ')).succeed();
+        build
+            .current_dir(self.file(""))
+            .env("GRAALVM_HOME", self.home())
+            .args(arguments.split(' '))
+            .succeed();
     }
 
     /// The entries of the copied metadata that are about `class`.
     fn entries(&self, class: &str) -> Vec<Value> {
-        let file = self.file("src/main/resources/META-INF/native-image/greeter/reachability-metadata.json");
+        let file = self
+            .file("src/main/resources/META-INF/native-image/greeter/reachability-metadata.json");
         let metadata: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
         let entries = metadata["reflection"].as_array().unwrap().iter();
-        entries.filter(|entry| entry["type"] == class).cloned().collect()
+        entries
+            .filter(|entry| entry["type"] == class)
+            .cloned()
+            .collect()
     }
 
     /// Each test class runs in a JVM of its own and reaches one of the two greetings.
     fn assert_both_forks_are_merged(&self, condition: Option<&str>) {
         for class in ["greeter.English", "greeter.French"] {
             let entries = self.entries(class);
-            let is_wanted = |entry: &Value| entry["methods"].to_string().contains("<init>") && entry["condition"]["typeReached"].as_str() == condition;
+            let is_wanted = |entry: &Value| {
+                entry["methods"].to_string().contains("<init>")
+                    && entry["condition"]["typeReached"].as_str() == condition
+            };
             assert!(entries.iter().any(is_wanted), "{class}: {entries:?}");
         }
     }
@@ -64,7 +90,10 @@ impl Project {
 #[ignore = "needs Maven and Maven Central"]
 fn maven() {
     let project = Project::new();
-    project.build("mvn", "-B -Pnative -Dagent=true -DskipNativeTests test native:metadata-copy");
+    project.build(
+        "mvn",
+        "-B -Pnative -Dagent=true -DskipNativeTests test native:metadata-copy",
+    );
     project.assert_both_forks_are_merged(None);
 }
 
@@ -80,6 +109,9 @@ fn gradle() {
 #[ignore = "needs Gradle and Maven Central"]
 fn gradle_in_conditional_mode() {
     let project = Project::new();
-    project.build("gradle", "--no-daemon -Pagent=conditional test metadataCopy");
+    project.build(
+        "gradle",
+        "--no-daemon -Pagent=conditional test metadataCopy",
+    );
     project.assert_both_forks_are_merged(Some("greeter.Greetings"));
 }

@@ -9,7 +9,13 @@ use std::process::Command;
 use testkit::{Run, jdks, newest_jdk, tempdir, workspace_root};
 
 const AGENT: &str = "libnative-image-agent.so";
-const PRINT_ONE_METHOD: [&str; 5] = ["-Xcomp", "-XX:CompileCommand=compileonly,java.lang.String::length", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintAssembly", "-version"];
+const PRINT_ONE_METHOD: [&str; 5] = [
+    "-Xcomp",
+    "-XX:CompileCommand=compileonly,java.lang.String::length",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:+PrintAssembly",
+    "-version",
+];
 
 fn install(what: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_reachtrace"));
@@ -25,7 +31,9 @@ fn plugin_home(home: &Path, jdk: &Path) -> Command {
 
 fn names(directory: &Path) -> Vec<String> {
     let entries = fs::read_dir(directory).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -35,10 +43,18 @@ fn assert_traces_and_merges(java: &mut Command, tool: &Path) {
     let directory = tempdir().unwrap();
     let source = workspace_root().join("examples/hello");
     jdks()[0].compile(&source, directory.path(), &[]);
-    java.current_dir(directory.path()).arg("-agentlib:native-image-agent=config-output-dir=traced");
-    java.arg("-cp").arg(format!(".:{}", source.display())).arg("Hello").succeed();
-    Command::new(tool).current_dir(directory.path()).args(["generate", "--input-dir=traced", "--output-dir=merged"]).succeed();
-    let merged = fs::read_to_string(directory.path().join("merged/reachability-metadata.json")).unwrap();
+    java.current_dir(directory.path())
+        .arg("-agentlib:native-image-agent=config-output-dir=traced");
+    java.arg("-cp")
+        .arg(format!(".:{}", source.display()))
+        .arg("Hello")
+        .succeed();
+    Command::new(tool)
+        .current_dir(directory.path())
+        .args(["generate", "--input-dir=traced", "--output-dir=merged"])
+        .succeed();
+    let merged =
+        fs::read_to_string(directory.path().join("merged/reachability-metadata.json")).unwrap();
     assert!(merged.contains("hello.properties"), "{merged}");
 }
 
@@ -46,25 +62,61 @@ fn assert_traces_and_merges(java: &mut Command, tool: &Path) {
 fn hsdis_and_its_binding_work_from_the_directory() {
     let scratch = tempdir().unwrap();
     let into = scratch.path().join("new directory");
-    let said = install("hsdis").arg("--java-binding").arg("--into").arg(&into).succeed().stdout;
-    assert!(said.contains(&format!("LD_LIBRARY_PATH='{}' java", into.display())), "{said}");
+    let said = install("hsdis")
+        .arg("--java-binding")
+        .arg("--into")
+        .arg(&into)
+        .succeed()
+        .stdout;
+    assert!(
+        said.contains(&format!("LD_LIBRARY_PATH='{}' java", into.display())),
+        "{said}"
+    );
     assert_eq!(names(&into), ["hsdis-amd64.so", "reachtrace"]);
-    let printed = newest_jdk().java().env("LD_LIBRARY_PATH", &into).args(PRINT_ONE_METHOD).succeed();
+    let printed = newest_jdk()
+        .java()
+        .env("LD_LIBRARY_PATH", &into)
+        .args(PRINT_ONE_METHOD)
+        .succeed();
     assert!(printed.stdout.contains("push   %rbp"));
-    newest_jdk().compile(&into.join("reachtrace/hsdis/Disassembler.java"), scratch.path(), &[]);
+    newest_jdk().compile(
+        &into.join("reachtrace/hsdis/Disassembler.java"),
+        scratch.path(),
+        &[],
+    );
 
-    let libraries = Command::new("objdump").arg("-p").arg(into.join("hsdis-amd64.so")).succeed().stdout;
-    let mut needed = libraries.lines().filter_map(|line| line.trim().strip_prefix("NEEDED")).map(str::trim);
-    assert!(needed.all(|name| ["libc.", "ld-", "libdl.", "libpthread."].iter().any(|libc| name.starts_with(libc))), "{libraries}");
+    let libraries = Command::new("objdump")
+        .arg("-p")
+        .arg(into.join("hsdis-amd64.so"))
+        .succeed()
+        .stdout;
+    let mut needed = libraries
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("NEEDED"))
+        .map(str::trim);
+    assert!(
+        needed.all(|name| ["libc.", "ld-", "libdl.", "libpthread."]
+            .iter()
+            .any(|libc| name.starts_with(libc))),
+        "{libraries}"
+    );
 }
 
 #[test]
 fn the_agent_and_the_tool_answer_to_their_original_names() {
     let into = tempdir().unwrap();
     install("agent").arg("--into").arg(into.path()).succeed();
-    let expected = [AGENT, "libnative-image-diagnostics-agent.so", "native-image-configure", "native-image-utils"];
+    let expected = [
+        AGENT,
+        "libnative-image-diagnostics-agent.so",
+        "native-image-configure",
+        "native-image-utils",
+    ];
     assert_eq!(names(into.path()), expected);
-    assert_traces_and_merges(newest_jdk().java().env("LD_LIBRARY_PATH", into.path()), &into.path().join("native-image-utils"));
+    assert_traces_and_merges(
+        newest_jdk().java().env("LD_LIBRARY_PATH", into.path()),
+        &into.path().join("native-image-utils"),
+    );
 }
 
 #[test]
@@ -80,12 +132,26 @@ fn nothing_is_overwritten_without_force_and_nothing_is_lost_with_it() {
     let before = names(&into);
 
     let refused = install("agent").arg("--into").arg(&into).finish();
-    assert!(refused.code == Some(2) && refused.stderr.contains(AGENT) && refused.stderr.contains("--force"));
+    assert!(
+        refused.code == Some(2)
+            && refused.stderr.contains(AGENT)
+            && refused.stderr.contains("--force")
+    );
     assert_eq!(names(&into), before);
 
-    install("agent").arg("--force").arg("--into").arg(&into).succeed();
+    install("agent")
+        .arg("--force")
+        .arg("--into")
+        .arg(&into)
+        .succeed();
     let content = |name: &str| fs::read_to_string(into.join(name)).unwrap();
-    assert_eq!([content(&format!("{AGENT}.bak")), content(&format!("{AGENT}.bak2"))], ["older", "original"]);
+    assert_eq!(
+        [
+            content(&format!("{AGENT}.bak")),
+            content(&format!("{AGENT}.bak2"))
+        ],
+        ["older", "original"]
+    );
     assert_eq!(content("native-image-configure.bak"), "linked");
     assert_eq!(fs::read_to_string(at("tool")).unwrap(), "linked");
 
@@ -97,9 +163,17 @@ fn nothing_is_overwritten_without_force_and_nothing_is_lost_with_it() {
 fn a_directory_is_not_taken_for_a_jdk_or_a_plugin_home() {
     let directory = tempdir().unwrap();
     fs::write(directory.path().join("thesis"), "").unwrap();
-    let refused = install("hsdis").arg("--java-home").arg(directory.path()).finish();
-    assert!(refused.stderr.contains("is not the home of a JDK"), "{refused:?}");
-    let refused = plugin_home(directory.path(), &newest_jdk().home).arg("--force").finish();
+    let refused = install("hsdis")
+        .arg("--java-home")
+        .arg(directory.path())
+        .finish();
+    assert!(
+        refused.stderr.contains("is not the home of a JDK"),
+        "{refused:?}"
+    );
+    let refused = plugin_home(directory.path(), &newest_jdk().home)
+        .arg("--force")
+        .finish();
     assert!(refused.stderr.contains("is no plugin home"), "{refused:?}");
     assert_eq!(names(directory.path()), ["thesis"]);
 }
@@ -114,7 +188,13 @@ fn a_plugin_home_of_each_jdk_needs_no_library_path() {
         assert_traces_and_merges(&mut java(), &home.join("bin/native-image-configure"));
 
         install("hsdis").arg("--java-home").arg(&home).succeed();
-        assert!(java().args(PRINT_ONE_METHOD).succeed().stdout.contains("push   %rbp"));
+        assert!(
+            java()
+                .args(PRINT_ONE_METHOD)
+                .succeed()
+                .stdout
+                .contains("push   %rbp")
+        );
     }
 }
 
@@ -123,20 +203,48 @@ fn native_image_explains_itself_or_forwards() {
     let scratch = tempdir().unwrap();
     let (home, graalvm) = (scratch.path().join("home"), scratch.path().join("graalvm"));
     fs::create_dir_all(graalvm.join("bin")).unwrap();
-    platform::symlink(&newest_jdk().home.join("bin/java"), &graalvm.join("bin/native-image")).unwrap();
+    platform::symlink(
+        &newest_jdk().home.join("bin/java"),
+        &graalvm.join("bin/native-image"),
+    )
+    .unwrap();
     let native_image = |path: &Path, argument: &str| {
         let mut command = Command::new(home.join("bin/native-image"));
-        command.env("GRAALVM_HOME", &home).env("JAVA_HOME", &home).env("PATH", path.join("bin")).arg(argument).finish()
+        command
+            .env("GRAALVM_HOME", &home)
+            .env("JAVA_HOME", &home)
+            .env("PATH", path.join("bin"))
+            .arg(argument)
+            .finish()
     };
 
     plugin_home(&home, &newest_jdk().home).succeed();
     let alone = native_image(&home, "--version");
-    assert!(alone.code == Some(2) && alone.stderr.contains("builds no images"), "{alone:?}");
-    assert!(native_image(&graalvm, "--version").stdout.contains("Runtime Environment"));
+    assert!(
+        alone.code == Some(2) && alone.stderr.contains("builds no images"),
+        "{alone:?}"
+    );
+    assert!(
+        native_image(&graalvm, "--version")
+            .stdout
+            .contains("Runtime Environment")
+    );
 
-    assert!(plugin_home(&home, &home).finish().stderr.contains("--force"));
-    plugin_home(&home, &home).arg("--force").arg("--graalvm").arg(&graalvm).succeed();
+    assert!(
+        plugin_home(&home, &home)
+            .finish()
+            .stderr
+            .contains("--force")
+    );
+    plugin_home(&home, &home)
+        .arg("--force")
+        .arg("--graalvm")
+        .arg(&graalvm)
+        .succeed();
     assert_eq!(names(scratch.path()), ["graalvm", "home", "home.bak"]);
     let forwarded = native_image(&home, "--no such option");
-    assert!(forwarded.code == Some(1) && forwarded.stderr.contains("--no such option"), "{forwarded:?}");
+    assert!(
+        forwarded.code == Some(1) && forwarded.stderr.contains("--no such option"),
+        "{forwarded:?}"
+    );
 }

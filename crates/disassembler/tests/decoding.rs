@@ -11,7 +11,10 @@ fn check(arch: Arch, syntax: Syntax, code: &[u8], expected: &[&str]) {
 
 #[track_caller]
 fn check_words(arch: Arch, cases: &[(u32, &str)]) {
-    let code: Vec<_> = cases.iter().flat_map(|(word, _)| word.to_le_bytes()).collect();
+    let code: Vec<_> = cases
+        .iter()
+        .flat_map(|(word, _)| word.to_le_bytes())
+        .collect();
     let expected: Vec<_> = cases.iter().map(|(_, text)| *text).collect();
     check(arch, Syntax::Att, &code, &expected);
 }
@@ -19,19 +22,48 @@ fn check_words(arch: Arch, cases: &[(u32, &str)]) {
 #[test]
 fn x86_in_both_syntaxes() {
     let code = b"\x48\x8b\x05\xf9\x0f\0\0\xf0\x83\x44\x24\xc0\0\x62\xf1\x7d\x49\xfe\xc1\x74\xeb";
-    let att = ["mov    0xff9(%rip),%rax  # 0x0000000000002000", "lock addl $0x0,-0x40(%rsp)", "vpaddd %zmm1,%zmm0,%zmm0{%k1}", "je     0x0000000000001000"];
+    let att = [
+        "mov    0xff9(%rip),%rax  # 0x0000000000002000",
+        "lock addl $0x0,-0x40(%rsp)",
+        "vpaddd %zmm1,%zmm0,%zmm0{%k1}",
+        "je     0x0000000000001000",
+    ];
     check(Arch::X86_64, Syntax::Att, code, &att);
-    let intel = ["mov    rax,qword ptr [rip+0xff9]  # 0x0000000000002000", "lock add dword ptr [rsp-0x40],0x0", "vpaddd zmm0{k1},zmm0,zmm1", "je     0x0000000000001000"];
+    let intel = [
+        "mov    rax,qword ptr [rip+0xff9]  # 0x0000000000002000",
+        "lock add dword ptr [rsp-0x40],0x0",
+        "vpaddd zmm0{k1},zmm0,zmm1",
+        "je     0x0000000000001000",
+    ];
     check(Arch::X86_64, Syntax::Intel, code, &intel);
 }
 
 #[test]
 fn decoding_goes_on_after_bad_bytes() {
-    let expected = ["(bad)  0x06", "jmp    0x0000000000001001", "(bad)  0x48,0x8b"];
-    check(Arch::X86_64, Syntax::Att, b"\x06\xeb\xfe\x48\x8b", &expected);
+    let expected = [
+        "(bad)  0x06",
+        "jmp    0x0000000000001001",
+        "(bad)  0x48,0x8b",
+    ];
+    check(
+        Arch::X86_64,
+        Syntax::Att,
+        b"\x06\xeb\xfe\x48\x8b",
+        &expected,
+    );
     let expected = ["(bad)  0xff,0xff,0xff,0xff", "nop", "(bad)  0x1f"];
-    check(Arch::Aarch64, Syntax::Att, b"\xff\xff\xff\xff\x1f\x20\x03\xd5\x1f", &expected);
-    check(Arch::Riscv64, Syntax::Att, b"\x82\x80\x13", &["ret", "(bad)  0x13"]);
+    check(
+        Arch::Aarch64,
+        Syntax::Att,
+        b"\xff\xff\xff\xff\x1f\x20\x03\xd5\x1f",
+        &expected,
+    );
+    check(
+        Arch::Riscv64,
+        Syntax::Att,
+        b"\x82\x80\x13",
+        &["ret", "(bad)  0x13"],
+    );
 }
 
 #[test]

@@ -21,7 +21,10 @@ fn annotated(text: &str, arch: Arch) -> String {
 #[track_caller]
 fn check(text: &str, expected: &str) {
     assert_eq!(annotated(text, Arch::X86_64), expected);
-    assert_eq!(annotated(&text.replace('\n', "\r\n"), Arch::X86_64), expected);
+    assert_eq!(
+        annotated(&text.replace('\n', "\r\n"), Arch::X86_64),
+        expected
+    );
 }
 
 #[test]
@@ -103,8 +106,12 @@ next
 
 #[test]
 fn a_dump_starts_anew_where_the_crashing_function_does() {
-    let head = "#  SIGSEGV (0xb) at pc=0x1005\n# Problematic frame:\n# C  [libx.so+0x1005]  f+0x4\n";
-    let text = annotated(&format!("{head}Instructions: (pc=0x1005)\n0x1000: b8 55 48 89 e5 c3"), Arch::X86_64);
+    let head =
+        "#  SIGSEGV (0xb) at pc=0x1005\n# Problematic frame:\n# C  [libx.so+0x1005]  f+0x4\n";
+    let text = annotated(
+        &format!("{head}Instructions: (pc=0x1005)\n0x1000: b8 55 48 89 e5 c3"),
+        Arch::X86_64,
+    );
     assert!(text.contains("\n0x1001: 55 push %rbp\n"), "{text}");
 }
 
@@ -113,24 +120,48 @@ fn an_aarch64_crash_is_read_anywhere() {
     assert_eq!(log::named_arch(AARCH64_CRASH), Some(Ok(Arch::Aarch64)));
     assert_eq!(log::probable_arch(AARCH64_CRASH), Some(Arch::Aarch64));
     let text = annotated(AARCH64_CRASH, Arch::Aarch64);
-    assert!(text.contains("=>0x000000551b9701f0: 6a 01 00 f9 str x10, [x11] ; <-- the crash is here\n"));
+    assert!(
+        text.contains("=>0x000000551b9701f0: 6a 01 00 f9 str x10, [x11] ; <-- the crash is here\n")
+    );
     assert!(text.contains("=>0x000000551b9701f0: str x10, [x11] ; <-- the crash is here\n"));
-    assert!(text.contains("\n0x000000551b9701f4: bl 0x000000551b970290 ; ImmutableOopMap {}\n;*invokestatic"));
+    assert!(text.contains(
+        "\n0x000000551b9701f4: bl 0x000000551b970290 ; ImmutableOopMap {}\n;*invokestatic"
+    ));
 }
 
 #[test]
 fn the_architecture_is_the_one_that_the_jvm_names() {
-    let named = |platform| log::named_arch(&format!("/opt/linux-s390x\n# Java VM: Server VM (21, g1 gc, {platform})"));
+    let named = |platform| {
+        log::named_arch(&format!(
+            "/opt/linux-s390x\n# Java VM: Server VM (21, g1 gc, {platform})"
+        ))
+    };
     assert_eq!(named("windows-amd64"), Some(Ok(Arch::X86_64)));
     assert_eq!(named("bsd-aarch64"), Some(Ok(Arch::Aarch64)));
-    assert!(named("linux-ppc64le").unwrap().unwrap_err().to_string().contains("ppc64le"));
+    assert!(
+        named("linux-ppc64le")
+            .unwrap()
+            .unwrap_err()
+            .to_string()
+            .contains("ppc64le")
+    );
     assert_eq!(named("nothing"), None);
 }
 
 #[test]
 fn a_damaged_log_loses_no_line_of_text() {
     let mut random = fastrand::Rng::with_seed(7);
-    let pieces = ["\n", " ", "?", "f", "é", ";", "0xffffffffffffffff: 9090 ", "[MachCode]\n", "(+0x"];
+    let pieces = [
+        "\n",
+        " ",
+        "?",
+        "f",
+        "é",
+        ";",
+        "0xffffffffffffffff: 9090 ",
+        "[MachCode]\n",
+        "(+0x",
+    ];
     for _ in 0..100 {
         let mut text = AARCH64_CRASH.to_owned();
         for _ in 0..20 {
@@ -139,8 +170,13 @@ fn a_damaged_log_loses_no_line_of_text() {
                 text.insert_str(at, random.choice(pieces).unwrap());
             }
         }
-        let arch = random.choice([Arch::X86_64, Arch::Aarch64, Arch::Riscv64]).unwrap();
+        let arch = random
+            .choice([Arch::X86_64, Arch::Aarch64, Arch::Riscv64])
+            .unwrap();
         let result = annotated(&text, arch);
-        assert_eq!(result.matches("Crash").count(), text.matches("Crash").count());
+        assert_eq!(
+            result.matches("Crash").count(),
+            text.matches("Crash").count()
+        );
     }
 }

@@ -114,7 +114,8 @@ fn assert_alike_on_aarch64(code: &[u8], alike: fn(&Listed, &str) -> bool) {
 #[test]
 #[ignore = "needs binutils-aarch64-linux-gnu"]
 fn compiled_code_on_aarch64() {
-    let printed = fs::read_to_string(fixture("../disassembler/tests/logs/aarch64-crash.log")).unwrap();
+    let printed =
+        fs::read_to_string(fixture("../disassembler/tests/logs/aarch64-crash.log")).unwrap();
     let code: Vec<u8> = log::code(&printed).flat_map(|run| run.bytes).collect();
     assert_alike_on_aarch64(&code, |ours, theirs| {
         let our_spelling = match mnemonic(theirs) {

@@ -235,7 +235,10 @@ fn jhsdb_shows_the_addresses_of_the_target() {
             .finish();
         target.wait().unwrap();
         // Some builds, such as conda-forge's, lack a symbol that jhsdb needs before it loads any plugin.
-        if shown.stderr.contains("Metadata does not appear to be polymorphic") {
+        if shown
+            .stderr
+            .contains("Metadata does not appear to be polymorphic")
+        {
             eprintln!("jhsdb does not work in {}", jdk.home.display());
             continue;
         }
