@@ -44,7 +44,7 @@ fn main() {
         scanning = scanning.min(time(|| drop(scanner.run())));
     }
     let ratio = scanning.as_secs_f64() / inflating.as_secs_f64();
-    println!("inflating {inflating:.0?}, scanning {scanning:.0?}: {ratio:.2} times as long");
+    println!("inflating {inflating:.2?}, scanning {scanning:.2?}: {ratio:.2} times as long");
 }
 
 fn time(work: impl FnOnce()) -> Duration {

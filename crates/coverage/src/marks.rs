@@ -1,4 +1,4 @@
-//! Marking call sites as their classes load, and collecting the marks that were hit.
+//! Marking call sites as their classes load, and telling what a mark stands for.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -23,7 +23,6 @@ struct State {
     next_mark: i32,
     /// First marks by the checksum of a class's original bytes, and of the bytes that were marked.
     known: HashMap<u64, i32>,
-    news: BTreeMap<i32, ClassCoverage>,
 }
 
 /// A class with its marks.
@@ -31,6 +30,8 @@ struct State {
 pub struct Marked {
     /// The new class file.
     pub bytes: Vec<u8>,
+    /// The event that says that the class was loaded, unless an earlier copy has given it.
+    pub loaded: Option<ClassCoverage>,
     /// A message for each method that had no room for marks. Its sites will seem never to run.
     pub warnings: Vec<String>,
 }
@@ -43,19 +44,17 @@ impl Marks {
     /// Marks a class that is being loaded or retransformed, unless it has no sites.
     ///
     /// Other agents may have changed `bytes` already; hits are then credited to `original`, the
-    /// class as it came from its loader. `source` names its jar or directory.
+    /// class as it came from its loader.
     pub fn mark(
         &self,
         bytes: &[u8],
         original: Option<ClassSites>,
-        source: impl FnOnce() -> Option<Arc<str>>,
     ) -> classfile::Result<Option<Marked>> {
         let class = ClassFile::parse(bytes)?;
         let Some(present) = ClassSites::of(&class, bytes)? else {
             return Ok(None);
         };
-        let source = source();
-        let Some((first_mark, original)) = self.state().register(&present, original, source) else {
+        let Some((first_mark, original, is_new)) = self.state().register(&present, original) else {
             return Ok(None);
         };
 
@@ -74,67 +73,58 @@ impl Marks {
                 ));
             }
         }
-        let bytes = editor.finish();
-        Ok(Some(Marked { bytes, warnings }))
+        Ok(Some(Marked {
+            bytes: editor.finish(),
+            loaded: is_new.then(|| event(&original)),
+            warnings,
+        }))
     }
 
-    /// Notes that marked code has run. Numbers that are no marks are ignored.
-    pub fn hit(&self, mark: i32) {
-        let mut state = self.state();
-        let Some((&first_mark, class)) = state.classes.range(..=mark).next_back() else {
-            return;
-        };
-        let (class, number) = (class.clone(), (mark - first_mark) as usize);
-        let Some(site) = class.sites.get(number / 2) else {
-            return;
-        };
-        let (news, method) = (state.news_of(first_mark, &class), site.method.clone());
+    /// The event that says that a mark was hit, or `None` for a number that is no mark.
+    pub fn hit(&self, mark: i32) -> Option<ClassCoverage> {
+        let state = self.state();
+        let (&first_mark, class) = state.classes.range(..=mark).next_back()?;
+        let number = (mark - first_mark) as usize;
+        let site = class.sites.get(number / 2)?;
+        let (mut event, method) = (event(class), site.method.clone());
         match number % 2 {
-            0 => news.sites.push(CallSite {
+            0 => event.sites.push(CallSite {
                 method,
                 bytecode_index: site.offset.into(),
             }),
-            _ => news.methods.push(method),
+            _ => event.methods.push(method),
         }
-    }
-
-    /// What was loaded or hit since the last call.
-    pub fn take_news(&self) -> Vec<ClassCoverage> {
-        std::mem::take(&mut self.state().news)
-            .into_values()
-            .collect()
+        Some(event)
     }
 }
 
 impl State {
-    /// Copies of a class in many loaders, and its retransformations, share their marks.
+    /// Gives a class's first mark, its original and whether it is new. Copies of a class in many
+    /// loaders, and its retransformations, share their marks.
     fn register(
         &mut self,
         present: &ClassSites,
         original: Option<ClassSites>,
-        source: Option<Arc<str>>,
-    ) -> Option<(i32, Arc<ClassSites>)> {
+    ) -> Option<(i32, Arc<ClassSites>, bool)> {
         let checksum = original.as_ref().unwrap_or(present).checksum;
         let first_mark = self.known.get(&checksum).copied().unwrap_or(self.next_mark);
-        if first_mark == self.next_mark {
-            let class = Arc::new(original.unwrap_or_else(|| present.clone()));
+        let is_new = first_mark == self.next_mark;
+        if is_new {
+            let class = original.unwrap_or_else(|| present.clone());
             self.next_mark = first_mark.checked_add((2 * class.sites.len()).try_into().ok()?)?;
             self.known.insert(checksum, first_mark);
-            self.news_of(first_mark, &class).source = source;
-            self.classes.insert(first_mark, class);
+            self.classes.insert(first_mark, Arc::new(class));
         }
         self.known.insert(present.checksum, first_mark);
-        Some((first_mark, self.classes[&first_mark].clone()))
+        Some((first_mark, self.classes[&first_mark].clone(), is_new))
     }
+}
 
-    fn news_of(&mut self, first_mark: i32, class: &ClassSites) -> &mut ClassCoverage {
-        self.news
-            .entry(first_mark)
-            .or_insert_with(|| ClassCoverage {
-                class: class.name.clone(),
-                checksum: class.checksum,
-                ..ClassCoverage::default()
-            })
+fn event(class: &ClassSites) -> ClassCoverage {
+    ClassCoverage {
+        class: class.name.clone(),
+        checksum: class.checksum,
+        ..ClassCoverage::default()
     }
 }
 

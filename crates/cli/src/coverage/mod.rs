@@ -33,6 +33,9 @@ pub struct Coverage {
     /// Look only at this package and those below it; `a.b.*` leaves those below out
     #[arg(long = "package", value_name = "PACKAGE", value_delimiter = ',')]
     packages: Vec<String>,
+    /// Also scan the traced test classes and the jars of test tools
+    #[arg(long, conflicts_with = "class_path")]
+    include_tests: bool,
     /// List every call site that never ran, also in classes that were never loaded
     #[arg(long)]
     all: bool,
@@ -68,7 +71,8 @@ impl Coverage {
             self.recording.path.display()
         );
         let class_path = match self.class_path.as_slice() {
-            [] => traced_class_path(&recording),
+            [] if self.include_tests => traced_class_path(&recording),
+            [] => without_tests(traced_class_path(&recording)),
             paths => given_class_path(paths),
         };
         let report = scan(&recording, &class_path, &self.packages);
@@ -79,7 +83,7 @@ impl Coverage {
         // An empty scan would pass any gate.
         if report.classes_read == 0 && report.skipped.is_empty() {
             match self.packages.as_slice() {
-                [] => bail!("found no classes to scan; name jars or directories with --class-path"),
+                [] => bail!("found no classes to scan; see --class-path and --include-tests"),
                 packages => bail!("found no classes in {}", packages.join(" or ")),
             }
         }
@@ -121,6 +125,12 @@ fn gate(report: &Report, least: f64) -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// Tests and their tools do not go into the image, so their call sites are of no concern.
+fn without_tests(mut class_path: Vec<PathBuf>) -> Vec<PathBuf> {
+    class_path.retain(|entry| !noise::is_for_tests(entry));
+    class_path
+}
+
 /// Entries that do not exist are kept, so that the scan names them.
 fn given_class_path(paths: &[OsString]) -> Vec<PathBuf> {
     let mut entries: Vec<PathBuf> = paths.iter().flat_map(split_paths).collect();
@@ -156,7 +166,7 @@ fn scan(recording: &Recording, class_path: &[PathBuf], packages: &[String]) -> R
 /// The view for the HTML report, if a run was made with coverage.
 pub fn report_section(recording: &Recording) -> Option<Section> {
     recording.has_coverage().then(|| {
-        let report = scan(recording, &traced_class_path(recording), &[]);
+        let report = scan(recording, &without_tests(traced_class_path(recording)), &[]);
         if report.classes_read == 0 {
             return Section {
                 title: view::TITLE,

@@ -1,16 +1,20 @@
 use classfile::{ClassFile, Editor};
-use coverage::{ClassSites, Marks, Reach};
+use coverage::{ClassSites, Marked, Marks, Reach, Report};
 
 use crate::{class, order_version, recording, scan_classes};
 
 const SITE: i32 = 0;
 const METHOD: i32 = 1;
 
-fn reach_of_order(marks: &Marks) -> Reach {
-    let report = scan_classes(&recording(marks.take_news()));
-    report
-        .findings
-        .iter()
+/// The report after a class has been loaded and has hit some marks.
+fn report(marks: &Marks, marked: Marked, hits: &[i32]) -> Report {
+    let hits = hits.iter().filter_map(|&mark| marks.hit(mark));
+    scan_classes(&recording(hits.chain(marked.loaded)))
+}
+
+fn reach_of_order(report: &Report) -> Reach {
+    let mut findings = report.findings.iter();
+    findings
         .find(|it| &*it.class == "shop.Order")
         .unwrap()
         .reach
@@ -26,18 +30,16 @@ fn hits_decide_the_reach() {
     ];
     for (hits, expected) in cases {
         let marks = Marks::default();
-        marks.mark(&class("Order"), None, || None).unwrap().unwrap();
-        hits.iter().for_each(|&mark| marks.hit(mark));
-        assert_eq!(reach_of_order(&marks), expected);
+        let marked = marks.mark(&class("Order"), None).unwrap().unwrap();
+        assert_eq!(reach_of_order(&report(&marks, marked, hits)), expected);
     }
 }
 
 #[test]
 fn a_class_that_has_changed_starts_from_nothing() {
     let marks = Marks::default();
-    marks.mark(&order_version(b'A'), None, || None).unwrap();
-    marks.hit(SITE);
-    let report = scan_classes(&recording(marks.take_news()));
+    let marked = marks.mark(&order_version(b'A'), None).unwrap().unwrap();
+    let report = report(&marks, marked, &[SITE]);
     assert_eq!(report.totals().ran, 0);
     assert_eq!(report.changed, ["shop.Order".into()]);
 }
@@ -61,24 +63,18 @@ fn hits_in_an_instrumented_class_count_for_the_original() {
     let instrumented = editor.finish();
 
     let marks = Marks::default();
-    let loaded = marks.mark(&instrumented, ClassSites::read(&original).unwrap(), || None);
-    let retransformed = marks.mark(&instrumented, None, || None);
+    let original = ClassSites::read(&original).unwrap();
+    let loaded = marks.mark(&instrumented, original).unwrap().unwrap();
+    let retransformed = marks.mark(&instrumented, None).unwrap().unwrap();
     assert_eq!(
-        loaded.unwrap().unwrap().bytes,
-        retransformed.unwrap().unwrap().bytes
+        (&retransformed.bytes, retransformed.loaded),
+        (&loaded.bytes, None)
     );
-    marks.hit(SITE);
-    assert_eq!(reach_of_order(&marks), Reach::Ran);
+    assert_eq!(reach_of_order(&report(&marks, loaded, &[SITE])), Reach::Ran);
 }
 
 #[test]
 fn a_class_without_sites_is_left_alone() {
-    let marks = Marks::default();
-    assert!(
-        marks
-            .mark(&class("Calls$Lookalike"), None, || None)
-            .unwrap()
-            .is_none()
-    );
-    assert_eq!(marks.take_news(), []);
+    let marked = Marks::default().mark(&class("Calls$Lookalike"), None);
+    assert!(marked.unwrap().is_none());
 }
