@@ -32,7 +32,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = install::run_if_called_as_native_image().unwrap_or_else(run);
+    let outcome = install::run_if_called_as_native_image()
+        .or_else(configure::run_if_called_as_tool)
+        .unwrap_or_else(run);
     outcome.unwrap_or_else(|error| {
         terminal::note(format_args!("error: {error:#}"));
         ExitCode::from(2)

@@ -44,3 +44,11 @@ pub use read::{Loader, MAX_FILE_BYTES, read_class_path, read_directory, read_pat
 pub use set::{Metadata, in_package};
 pub use store::{Mode, Store, Written, write_file};
 pub use write::{Loss, Rendered};
+
+/// The text in `source` as UTF-8, in whichever encoding its byte-order mark declares.
+pub fn text(source: impl std::io::Read) -> impl std::io::Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
+}

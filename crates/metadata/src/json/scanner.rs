@@ -25,12 +25,8 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
-        let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source);
         Scanner {
-            source: Box::new(text),
+            source: Box::new(crate::text(source)),
             buffer: Vec::new(),
             next: 0,
             end: 0,

@@ -1,7 +1,7 @@
 //! Operations that change what a set says.
 
 use super::{Metadata, Parts};
-use crate::{Bundle, BundlePart, Fact, Flag, Part, TypeRef, regex};
+use crate::{Bundle, Condition, Fact, Flag, Part, TypeRef, regex};
 
 const ALL_DECLARED: [Flag; 3] = [
     Flag::AllDeclaredConstructors,
@@ -39,6 +39,28 @@ impl Metadata {
         grown
     }
 
+    /// What this set asks for beyond `other`, leaving aside how their generations spell it.
+    pub fn beyond_across_formats(&self, other: &Metadata) -> Metadata {
+        let (mut ours, theirs) = (self.modernized(), other.modernized());
+        ours.retain(|condition, fact| {
+            !theirs.provides(condition, fact) && !self.only_spells_a_type(condition, fact)
+        });
+        ours
+    }
+
+    /// Whether `fact` is one of the flags with which a legacy entry stands in for a `type` entry.
+    fn only_spells_a_type(&self, condition: &Condition, fact: &Fact) -> bool {
+        let (Fact::Reflection(subject, Part::Flag(flag)) | Fact::Jni(subject, Part::Flag(flag))) =
+            fact
+        else {
+            return false;
+        };
+        let whole = Fact::Reflection(subject.clone(), Part::Type);
+        Flag::of_type().any(|spelling| spelling == *flag)
+            && !self.contains(condition, &whole)
+            && self.provides(condition, &whole)
+    }
+
     /// The same needs in the terms of the newest generation, in which every entry may be queried
     /// and JNI shares its members with reflection. Sets from different generations compare fairly
     /// in this form.
@@ -54,6 +76,7 @@ impl Metadata {
             let united = modern.entry(subject.clone(), entry.condition.clone());
             if !entry.jni.is_empty() {
                 united.jni = parts.clone();
+                united.jni.shift_remove(&Part::Flag(Flag::UnsafeAllocated));
             }
             united.reflection = parts;
         }
@@ -62,12 +85,12 @@ impl Metadata {
                 Fact::CustomConstructor { class, .. } => {
                     Fact::Serializable(TypeRef::Named(class.clone()))
                 }
-                Fact::Bundle(Bundle { module, name, .. }) => {
+                Fact::Bundle(Bundle { module, name, part }) => {
                     let (prefix, name) = regex::split_module(name);
                     Fact::Bundle(Bundle {
                         module: prefix.map(Into::into).or(module.clone()),
                         name: name.into(),
-                        part: BundlePart::Whole,
+                        part: part.clone(),
                     })
                 }
                 fact => fact.clone(),
