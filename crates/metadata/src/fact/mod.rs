@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 pub use encoding::DecodeError;
 pub use foreign::{Descriptor, ForeignCall, ForeignTarget, LinkerOptions};
-pub use types::{Flag, Lambda, Method, Part, TypeRef, source_name};
 pub use types::binary_name;
 pub(crate) use types::descriptor;
+pub use types::{Flag, Lambda, Method, Part, TypeRef, source_name};
 
 use crate::Glob;
 
