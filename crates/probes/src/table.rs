@@ -23,6 +23,7 @@ const LOADER: Target = Target::Method("java/lang/ClassLoader");
 const ANY_LOADER: Target = Target::Overridable(LOADER.class());
 const OTHER_LOADERS: Target = Target::Overrides(LOADER.class());
 const BUILTIN_LOADER: Target = Target::Method("jdk/internal/loader/BuiltinClassLoader");
+const LAYER_LOADER: Target = Target::Method("jdk/internal/loader/Loader");
 const ZIP_FILE: Target = Target::Method("java/util/zip/ZipFile");
 const BUNDLE: Target = Target::Method("java/util/ResourceBundle");
 const STREAM_CLASS: Target = Target::Method("java/io/ObjectStreamClass");
@@ -125,6 +126,7 @@ const METHOD_HANDLE: &str =
 const FIELD_HANDLE: &str = "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;)Ljava/lang/invoke/MethodHandle;";
 const VAR_HANDLE: &str = "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;)Ljava/lang/invoke/VarHandle;";
 const URL: &str = "(Ljava/lang/String;)Ljava/net/URL;";
+const URLS: &str = "(Ljava/lang/String;)Ljava/util/Enumeration;";
 const URL_IN_MODULE: &str = "(Ljava/lang/String;Ljava/lang/String;)Ljava/net/URL;";
 
 /// Every probed method.
@@ -262,11 +264,14 @@ pub const PROBES: &[Probe] = &[
     // Resources. The static and the streaming methods of `ClassLoader` lead to these.
     RESOURCE.at(ANY_LOADER, "getResource", URL),
     // Only the loader's own code could say whether the enumeration is empty.
-    RESOURCE.at(ANY_LOADER, "getResources", "(Ljava/lang/String;)Ljava/util/Enumeration;").when(Entry),
+    RESOURCE.at(ANY_LOADER, "getResources", URLS).when(Entry),
     RESOURCE.at(OTHER_LOADERS, "getResourceAsStream", "(Ljava/lang/String;)Ljava/io/InputStream;"),
     IN_MODULE.at(ANY_LOADER, "findResource", URL_IN_MODULE),
     IN_MODULE.at(BUILTIN_LOADER, "findResource", URL_IN_MODULE),
     IN_MODULE.at(BUILTIN_LOADER, "findResourceAsStream", "(Ljava/lang/String;Ljava/lang/String;)Ljava/io/InputStream;"),
+    IN_MODULE.at(LAYER_LOADER, "findResource", URL_IN_MODULE),
+    RESOURCE.at(LAYER_LOADER, "getResource", URL),
+    RESOURCE.at(LAYER_LOADER, "getResources", URLS).when(Entry),
     ZIP_ENTRY.at(ZIP_FILE, "getEntry", "(Ljava/lang/String;)Ljava/util/zip/ZipEntry;"),
     GET_BUNDLE.at(
         BUNDLE,
@@ -311,20 +316,22 @@ pub const PROBES: &[Probe] = &[
 ];
 
 /// JDK classes that call probed methods only on their own caller's behalf, so that an access made
-/// through one of them is that caller's. A name that ends in `$` stands for the nested classes.
+/// through one of them is that caller's. A `*` at the end of a name stands for any text.
 pub const CONDUITS: &[&str] = &[
     // Reflection and method handles
     "java.lang.invoke.DelegatingMethodHandle$Holder",
     "java.lang.invoke.DirectMethodHandle$Holder",
     "java.lang.invoke.Invokers$Holder",
-    "java.lang.invoke.LambdaForm$",
+    "java.lang.invoke.LambdaForm$BMH/*",
+    "java.lang.invoke.LambdaForm$DMH/*",
+    "java.lang.invoke.LambdaForm$MH/*",
     "java.lang.invoke.MethodHandle",
     "java.lang.invoke.MethodHandleImpl$AsVarargsCollector",
     "java.lang.reflect.Method",
     "jdk.internal.reflect.DelegatingMethodAccessorImpl",
     "jdk.internal.reflect.DirectMethodHandleAccessor",
-    "jdk.internal.reflect.DirectMethodHandleAccessor$",
-    "jdk.internal.reflect.GeneratedMethodAccessor",
+    "jdk.internal.reflect.DirectMethodHandleAccessor$NativeAccessor",
+    "jdk.internal.reflect.GeneratedMethodAccessor*",
     "jdk.internal.reflect.NativeMethodAccessorImpl",
     // Lookups by description
     "java.lang.constant.DirectMethodHandleDescImpl",

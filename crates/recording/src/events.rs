@@ -221,6 +221,8 @@ choices! {
         NativeImageBuilder = "native-image builder",
         /// It is older than Java 17.
         TooOld = "older than Java 17",
+        /// It could not take the probes; a [`Warning`] says why.
+        Unweavable = "could not take the probes",
     }
 
     /// What a [`Warning`] is about.

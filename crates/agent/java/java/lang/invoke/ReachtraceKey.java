@@ -1,0 +1,205 @@
+package java.lang.invoke;
+
+import java.lang.ref.WeakReference;
+import jdk.internal.vm.annotation.ForceInline;
+import jdk.internal.vm.annotation.Hidden;
+
+/**
+ * One call that the agent has heard of, and the table of all such calls.
+ *
+ * <p>The table may forget but never lies: keys are compared in full, and a race can only lose an
+ * entry or a bit, which costs one more report. So it needs no lock. Classes are held weakly, and
+ * hashed by name, because asking for an identity hash would shift those that the program gets.
+ */
+final class ReachtraceKey extends WeakReference<Object> {
+    /** How many slots from its home a key may lie. */
+    private static final int WINDOW = 32;
+    private static final int MAX_CALLERS = 32;
+    private static final int MAX_NAME_LENGTH = 1024;
+    /** Keeps a full table under about 2% of the heap. */
+    private static final long MAX_SLOTS = Math.min(1 << 20, Runtime.getRuntime().maxMemory() >> 12);
+
+    private static ReachtraceKey[] table = new ReachtraceKey[4096];
+    private static int count;
+
+    private final int hash;
+    private final int row;
+    private final int number;
+    private final boolean hasSubject;
+    private final String name;
+    private final Object detail;
+    private final WeakReference<?>[] types;
+
+    /** The phases that need no report, whoever calls. */
+    int phases;
+    private Caller callers;
+
+    /** A caller for which one phase needs no report. */
+    private static final class Caller extends WeakReference<Object> {
+        final int phase;
+        final int position;
+        final Caller next;
+
+        @Hidden
+        Caller(Object caller, int phase, Caller next) {
+            super(caller);
+            this.phase = phase;
+            this.position = next == null ? 0 : next.position + 1;
+            this.next = next;
+        }
+    }
+
+    @Hidden
+    private ReachtraceKey(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
+        super(subject);
+        this.hash = hash(row, subject, number, name, classes);
+        this.row = row;
+        this.number = number;
+        this.hasSubject = subject != null;
+        this.name = name;
+        this.detail = detail;
+        this.types = classes == null ? null : new WeakReference<?>[classes.length];
+        for (int i = 0; classes != null && i < classes.length; i++) {
+            types[i] = classes[i] == null ? null : new WeakReference<>(classes[i]);
+        }
+    }
+
+    @ForceInline @Hidden
+    private static int hash(int row, Object subject, int number, String name, Class<?>[] types) {
+        int hash = row * 0x10001 + number;
+        if (subject instanceof Class<?> type) {
+            hash += type.getName().hashCode() * 0x3D4D51CB;
+        }
+        if (name != null) {
+            hash += name.hashCode() * 0x2545F491;
+        }
+        if (types != null && types.length > 0) {
+            Class<?> first = types[0];
+            hash += types.length * 0x1003F + (first == null ? 0 : first.getName().hashCode());
+        }
+        return hash * 0x9E3779B9 >>> 11;
+    }
+
+    @ForceInline @Hidden
+    static ReachtraceKey find(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
+        int hash = hash(row, subject, number, name, types);
+        ReachtraceKey[] slots = table;
+        ReachtraceKey key = slots[hash & (slots.length - 1)];
+        if (key == null || key.is(row, subject, number, name, detail, types)) {
+            return key;
+        }
+        return findFurther(hash, row, subject, number, name, detail, types);
+    }
+
+    @Hidden
+    private static ReachtraceKey findFurther(int hash, int row, Object subject, int number, String name,
+            Object detail, Class<?>[] types) {
+        ReachtraceKey[] slots = table;
+        for (int distance = 1; distance < WINDOW; distance++) {
+            ReachtraceKey key = slots[(hash + distance) & (slots.length - 1)];
+            if (key == null || key.hash == hash && key.is(row, subject, number, name, detail, types)) {
+                return key;
+            }
+        }
+        return null;
+    }
+
+    @ForceInline @Hidden
+    private boolean is(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
+        return this.row == row
+                && this.number == number
+                && (subject == null ? !hasSubject : get() == subject)
+                && (name == this.name || name != null && name.equals(this.name))
+                && (detail == this.detail || detail != null && detail.equals(this.detail))
+                && (classes == null ? types == null : hasTypes(classes));
+    }
+
+    @ForceInline @Hidden
+    private boolean hasTypes(Class<?>[] classes) {
+        if (types == null || types.length != classes.length) {
+            return false;
+        }
+        for (int i = 0; i < classes.length; i++) {
+            Class<?> type = classes[i];
+            if (type == null ? types[i] != null : types[i] == null || types[i].get() != type) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @ForceInline @Hidden
+    boolean isSeenFor(Object caller, int phase) {
+        for (Caller known = callers; known != null && caller != null; known = known.next) {
+            if (known.get() == caller && known.phase == phase) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Hidden
+    void seenFor(Object caller, int phase) {
+        Caller known = callers;
+        callers = new Caller(caller, phase, known == null || known.position == MAX_CALLERS ? null : known);
+    }
+
+    @Hidden
+    static ReachtraceKey intern(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
+        ReachtraceKey key = find(row, subject, number, name, detail, types);
+        if (key == null) {
+            key = new ReachtraceKey(row, subject, number, name, detail, types);
+            if (name == null || name.length() <= MAX_NAME_LENGTH) {
+                // A table at most a quarter full keeps nearly every key in its home slot.
+                if (++count > table.length / 4) {
+                    rebuild();
+                }
+                key.putInto(table);
+            }
+        }
+        return key;
+    }
+
+    @Hidden
+    private void putInto(ReachtraceKey[] slots) {
+        int distance = 0;
+        while (distance < WINDOW && slots[(hash + distance) & (slots.length - 1)] != null) {
+            distance++;
+        }
+        slots[(hash + (distance < WINDOW ? distance : count & (WINDOW - 1))) & (slots.length - 1)] = this;
+    }
+
+    /** Drops the keys of unloaded classes and makes room. At the limit, it starts afresh. */
+    @Hidden
+    private static void rebuild() {
+        count = 0;
+        ReachtraceKey[] old = table;
+        int live = 0;
+        for (ReachtraceKey key : old) {
+            live += key != null && key.isLive() ? 1 : 0;
+        }
+        int size = live > old.length / 8 ? old.length * 2 : old.length;
+        if (size > old.length && size > MAX_SLOTS) {
+            table = new ReachtraceKey[old.length];
+            return;
+        }
+        ReachtraceKey[] slots = new ReachtraceKey[size];
+        for (ReachtraceKey key : old) {
+            if (key != null && key.isLive()) {
+                key.putInto(slots);
+            }
+        }
+        count = live;
+        table = slots;
+    }
+
+    @Hidden
+    private boolean isLive() {
+        for (int i = 0; types != null && i < types.length; i++) {
+            if (types[i] != null && types[i].refersTo(null)) {
+                return false;
+            }
+        }
+        return !hasSubject || !refersTo(null);
+    }
+}

@@ -1,0 +1,159 @@
+package java.lang.invoke;
+
+import java.io.ObjectStreamClass;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Member;
+import java.util.List;
+import jdk.internal.reflect.CallerSensitive;
+import jdk.internal.reflect.Reflection;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import jdk.internal.vm.annotation.Hidden;
+import jdk.internal.vm.annotation.IntrinsicCandidate;
+
+/**
+ * What woven methods call. It answers "seen already?" and leaves every decision to the agent.
+ *
+ * <p>Each public method stands for one variant of {@code probes::Operands}. It takes the woven
+ * method's result (null at entry and after an exception), the operands, and a site: the row of the
+ * probe table times four, plus {@link #EXIT} and {@link #AROUND}.
+ *
+ * <p>{@code getCallerClass} skips frames marked {@code LambdaForm.Compiled}, which only this package
+ * can name. The methods here and the woven ones have that mark, so {@link #see} learns who called the
+ * woven method, at no cost in compiled code. Without {@code IntrinsicCandidate} beside it, HotSpot
+ * prints a warning.
+ */
+public final class ReachtraceProbe {
+    private static final int EXIT = 1;
+    /** The row reports at entry too, so an exit matters only if the entry did. */
+    private static final int AROUND = 2;
+
+    private static final int ENTERED = 1;
+    private static final int FOUND = 2;
+    private static final int FAILED = 4;
+
+    private static final int SEEN_FOR_CALLER = 1;
+    private static final int SEEN = 2;
+
+    private ReachtraceProbe() {}
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void lookup(Object result, Class<?> type, String name, Class<?>[] types, int site) {
+        see(site, result, type, 0, name, null, types, null, null);
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void handle(Object result, Class<?> type, String name, MethodType signature, int site) {
+        see(site, result, type, 0, name, null, signature == null ? null : signature.parameterArray(), null, null);
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void bound(Object result, Object receiver, String name, MethodType signature, int site) {
+        if (receiver != null) {
+            handle(result, receiver.getClass(), name, signature, site);
+        }
+    }
+
+    /** Reflection objects are copied on every lookup; their class and slot stay the same. */
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void member(Object result, Class<?> type, int slot, Object member, int site) {
+        see(site, result, type, slot, null, null, null, member, null);
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void reflected(Object result, Object reflected, int site) {
+        if (reflected instanceof Member member) {
+            Class<?>[] types = member instanceof Executable code ? code.getParameterTypes() : null;
+            see(site, result, member.getDeclaringClass(), 0, member.getName(), null, types, member, null);
+        }
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void construction(Object result, Class<?> type, Constructor<?> constructor, int site) {
+        Class<?>[] types = constructor == null ? null : new Class<?>[] {constructor.getDeclaringClass()};
+        see(site, result, type, 0, null, null, types, constructor, null);
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void resultClass(Object result, int site) {
+        see(site, result, result.getClass(), 0, null, null, null, null, null);
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void qualified(Object result, String name, Object qualifier, int site) {
+        see(site, result, null, 0, name, qualifier, null, null, null);
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void loader(Object result, Object receiver, String name, String module, int site) {
+        if (receiver instanceof ClassLoader) {
+            qualified(result, name, module, site);
+        }
+    }
+
+    /** The answer depends on the file and not on the caller, so the file takes the caller's place. */
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void zipEntry(Object result, Object file, String name, int site) {
+        // Class loading asks every jar for every class, and no rule wants these names.
+        if (name != null && !name.endsWith(".class") && !name.startsWith("META-INF/")) {
+            see(site, result, null, 0, name, null, null, file, file);
+        }
+    }
+
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void streamClass(Object result, ObjectStreamClass description, int site) {
+        if (description != null) {
+            qualified(result, description.getName(), null, site);
+        }
+    }
+
+    /** Descriptors, layouts and options are sealed, so comparing them runs only the JDK's code. */
+    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    public static void foreign(Object result, MethodHandle target, Object function, Object[] options, int site) {
+        Object detail = options == null || options.length == 0 ? function : List.of(function, List.of(options));
+        see(site, result, target, detail.hashCode(), null, detail, null, new Object[] {function, options}, null);
+    }
+
+    /**
+     * Reports a call unless the agent has asked not to hear of it again. The key is the row with
+     * {@code subject} to {@code types}; {@code extra} is only passed on.
+     */
+    @CallerSensitive @ForceInline @Hidden
+    private static void see(int site, Object result, Object subject, int number, String name, Object detail,
+            Class<?>[] types, Object extra, Object scope) {
+        int phase = (site & EXIT) == 0 ? ENTERED : result != null ? FOUND : FAILED;
+        ReachtraceKey key = ReachtraceKey.find(site >> 2, subject, number, name, detail, types);
+        if (key != null && (key.phases & phase) != 0) {
+            return;
+        }
+        if (site % 4 == AROUND + EXIT && (key == null || (key.phases & ENTERED) == 0)) {
+            return;
+        }
+        Object caller = scope != null ? scope : Reflection.getCallerClass();
+        if (key == null || !key.isSeenFor(caller, phase)) {
+            report(site, phase, result, subject, number, name, detail, types, extra, caller);
+        }
+    }
+
+    @DontInline @Hidden
+    private static void report(int site, int phase, Object result, Object subject, int number, String name,
+            Object detail, Class<?>[] given, Object extra, Object caller) {
+        try {
+            // Another thread could change the program's array between the report and the key.
+            Class<?>[] types = given == null ? null : given.clone();
+            int verdict = observe(site, result, subject, name, detail, types, extra, caller);
+            if (verdict == SEEN) {
+                ReachtraceKey.intern(site >> 2, subject, number, name, detail, types).phases |= phase;
+            } else if (verdict == SEEN_FOR_CALLER) {
+                ReachtraceKey.intern(site >> 2, subject, number, name, detail, types).seenFor(caller, phase);
+            }
+        } catch (StackOverflowError | OutOfMemoryError exhausted) {
+            // The call itself may need less than we do, and the next one is reported again.
+        }
+    }
+
+    @Hidden
+    private static native int observe(int site, Object result, Object subject, String name, Object detail,
+            Class<?>[] types, Object extra, Object caller);
+}

@@ -1,0 +1,140 @@
+//! Gets the probes into a running JVM: into the classes that it has, and those that it loads later.
+
+use jvmti::{Class, ClassFile, Env, Error, Event, Result, Value, mutf8};
+use recording::WarningKind;
+
+use crate::{Tracer, jdk};
+
+macro_rules! compiled {
+    ($name:literal) => {
+        (
+            $name,
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".class")),
+        )
+    };
+}
+
+const JAVA_CLASSES: [(&str, &[u8]); 3] = [
+    compiled!("java/lang/invoke/ReachtraceKey$Caller"),
+    compiled!("java/lang/invoke/ReachtraceKey"),
+    compiled!("java/lang/invoke/ReachtraceProbe"),
+];
+
+/// The hook is enabled only now, since earlier it would cost the JVM its shared archive.
+pub fn probes(tracer: &'static Tracer, env: Env<'_>) -> Result<()> {
+    if jdk::is_dumping_archive(env) {
+        return Err(
+            "it is making a CDS archive or an AOT cache, which must not hold the probes".into(),
+        );
+    }
+    for (name, bytes) in JAVA_CLASSES {
+        env.define_class(name, None, bytes)?;
+        // Initialises it, so that no probe can find it half ready.
+        env.find_class(name)?;
+    }
+    env.jvmti.enable(Event::ClassFileLoad)?;
+    env.retransform_classes(&loaded_targets(tracer, env)?)?;
+    if !tracer.jdk.is_known() {
+        try_out(tracer, env)?;
+    }
+    env.jvmti.intercept_jni::<Tracer>()
+}
+
+fn loaded_targets<'l>(tracer: &Tracer, env: Env<'l>) -> Result<Vec<Class<'l>>> {
+    let any_loader = env.find_class("java/lang/ClassLoader")?;
+    let mut targets = Vec::new();
+    for class in env.loaded_classes()? {
+        let descriptor = env.class_signature(class)?;
+        let Some(name) = descriptor
+            .strip_prefix('L')
+            .and_then(|rest| rest.strip_suffix(';'))
+        else {
+            continue;
+        };
+        // Other loaders have classes by now only if a Java agent has started before us.
+        let is_target = if env.class_loader(class)?.is_none() {
+            tracer.weaver.is_target(name.as_bytes())
+        } else {
+            tracer.load_class_calls.note_class(name, None);
+            env.is_subtype_of(class, any_loader) && env.is_modifiable_class(class)?
+        };
+        targets.extend(is_target.then_some(class));
+    }
+    Ok(targets)
+}
+
+/// On an unknown JVM, loads every target now, so that one which has moved is reported and not just
+/// never woven.
+fn try_out(tracer: &Tracer, env: Env<'_>) -> Result<()> {
+    if !tracer.jdk.is_hotspot() {
+        let text = format!(
+            "{} is not HotSpot, so callers are found by slower stack walks",
+            tracer.jdk.vm_name
+        );
+        tracer.warn(WarningKind::General, &text);
+    }
+    let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
+    let for_name = env.static_method(env.find_class("java/lang/Class")?, "forName", descriptor)?;
+    // `sun.*` belongs to jdk.unsupported, which a program may well do without.
+    for class in tracer
+        .weaver
+        .classes()
+        .iter()
+        .filter(|class| !class.starts_with("sun/"))
+    {
+        let arguments = [
+            env.new_string(&class.replace('/', "."))?.into(),
+            false.into(),
+            Value::NULL,
+        ];
+        if for_name.call::<Option<Class>>(env.jni, &arguments).is_err() {
+            let rows = probes::PROBES.iter().filter(|probe| {
+                probe.target.class() == *class && probe.since <= tracer.jdk.feature
+            });
+            rows.for_each(|probe| report_missing(tracer, probe, "this JDK has no such class"));
+        }
+    }
+    Ok(())
+}
+
+/// The class with its probes, if it gets any.
+pub fn weave(tracer: &Tracer, file: &ClassFile<'_>) -> Result<Option<Vec<u8>>> {
+    let woven = if file.loader.is_some() {
+        let name = file.name.map(mutf8::decode).or_else(|| {
+            Some(
+                classfile::ClassFile::parse(file.bytes)
+                    .ok()?
+                    .name()
+                    .to_str(),
+            )
+        });
+        tracer
+            .load_class_calls
+            .note_class(&name.unwrap_or_default(), Some(file.bytes));
+        // A malformed class is for the JVM to refuse.
+        tracer
+            .weaver
+            .weave_other(&tracer.jdk, file.bytes)
+            .unwrap_or_default()
+    } else if file.name.is_some_and(|name| tracer.weaver.is_target(name)) {
+        tracer
+            .weaver
+            .weave_target(&tracer.jdk, file.bytes)
+            .map_err(Error::other)?
+    } else {
+        return Ok(None);
+    };
+    for (probe, reason) in &woven.missing {
+        report_missing(tracer, probe, reason);
+    }
+    Ok(woven.bytes)
+}
+
+fn report_missing(tracer: &Tracer, probe: &probes::Probe, reason: &str) {
+    let class = probe.target.class().replace('/', ".");
+    let text = format!(
+        "{class}.{}{} cannot be traced: {reason}",
+        probe.method, probe.descriptor
+    );
+    tracer.warn(WarningKind::ProbeWithoutTarget, &text);
+}

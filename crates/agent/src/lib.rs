@@ -1,0 +1,173 @@
+//! The tracing agent. It pays once for each fact, not once for each call.
+//!
+//! ```text
+//! woven JDK method ──► ReachtraceProbe: seen already? ── yes ──► carry on
+//!                              │ no
+//! JNI function ──────────► observe: describe the access, read the stack
+//!                              │
+//!                        each Session: judge it, keep its facts, write them
+//! ```
+//!
+//! A JVM has one [`Tracer`], which weaves and observes, and one [`Session`] for each time that its
+//! command line names the agent.
+
+mod class_path;
+mod describe;
+mod install;
+mod java;
+mod jdk;
+mod jni_seen;
+mod load_class;
+mod methods;
+mod observe;
+mod session;
+mod site;
+mod stack;
+mod weave;
+
+use std::sync::OnceLock;
+
+use jvmti::{
+    Agent, Capability, ClassFile, Env, Error, JniCall, Jvmti, Peek, Phase, Result, Version,
+};
+use recording::WarningKind;
+
+use crate::class_path::ClassPath;
+use crate::jdk::Jdk;
+use crate::load_class::LoadClassCalls;
+use crate::methods::Methods;
+use crate::session::Session;
+use crate::weave::Weaver;
+
+/// How often one command line may name the agent.
+const MAX_SESSIONS: usize = 16;
+
+struct Tracer {
+    jvmti: Jvmti,
+    jdk: Jdk,
+    class_path: ClassPath,
+    sessions: [OnceLock<&'static Session>; MAX_SESSIONS],
+    weaver: Weaver,
+    methods: Methods,
+    load_class_calls: LoadClassCalls,
+}
+
+jvmti::export_agent!(Tracer, peer = reachtrace_join);
+jvmti::export_natives! {
+    for Tracer;
+    Java_java_lang_invoke_ReachtraceProbe_observe => observe::probe, (
+        site: int, result: Object, subject: Object, name: String, detail: Object, types: ObjectArray, extra: Object, caller: Object,
+    ) -> int;
+}
+
+impl Tracer {
+    fn sessions(&self) -> impl Iterator<Item = &'static Session> {
+        self.sessions
+            .iter()
+            .map_while(|session| session.get().copied())
+    }
+
+    fn add(&self, session: Session) -> Result<()> {
+        let free = self.sessions.iter().find(|slot| slot.get().is_none());
+        let free =
+            free.ok_or_else(|| format!("the agent is loaded more than {MAX_SESSIONS} times"))?;
+        free.get_or_init(|| Box::leak(Box::new(session)));
+        Ok(())
+    }
+
+    fn warn(&self, kind: WarningKind, text: &str) {
+        self.sessions()
+            .for_each(|session| session.warn(kind, text, None));
+    }
+}
+
+impl Agent for Tracer {
+    const NAME: &str = "reachtrace";
+    /// Low, so that a JDK which is too old gets our refusal and not the JVM's.
+    const VERSION: Version = Version::V1_2;
+
+    fn load(jvmti: Jvmti, options: &str) -> Result<Option<Tracer>> {
+        // Two copies of the library cannot both define the probe class, so the first serves both.
+        let libraries = platform::loaded_libraries()
+            .into_iter()
+            .map(|library| library.name);
+        if jvmti::offer_to_peer("reachtrace_join", libraries, options)? {
+            return Ok(None);
+        }
+        let jdk = Jdk::detect(jvmti)?;
+        let class_path = ClassPath::of(jvmti)?;
+        let Some(session) = Session::open(jvmti, &jdk, &class_path, options)? else {
+            return Ok(None);
+        };
+        jvmti.add_capabilities(&[
+            Capability::RetransformClasses,
+            Capability::GetBytecodes,
+            Capability::GetConstantPool,
+            Capability::GetLineNumbers,
+            Capability::GetSourceFileName,
+        ])?;
+        let tracer = Tracer {
+            jvmti,
+            jdk,
+            class_path,
+            sessions: Default::default(),
+            weaver: Weaver::new(),
+            methods: Methods::default(),
+            load_class_calls: LoadClassCalls::default(),
+        };
+        tracer.add(session)?;
+        Ok(Some(tracer))
+    }
+
+    fn load_again(&'static self, jvmti: Jvmti, options: &str) -> Result<()> {
+        Session::open(jvmti, &self.jdk, &self.class_path, options)?
+            .map_or(Ok(()), |session| self.add(session))
+    }
+
+    fn vm_init(&'static self, env: Env<'_>) -> Result<()> {
+        self.sessions().try_for_each(Session::start)?;
+        if let Err(error) = install::probes(self, env) {
+            self.sessions()
+                .for_each(|session| session.give_up(&error.to_string()));
+        }
+        Ok(())
+    }
+
+    fn class_file_load<'l>(
+        &'static self,
+        env: Env<'l>,
+        file: ClassFile<'l>,
+    ) -> Result<Option<Vec<u8>>> {
+        observe::class_definition(self, env, &file)?;
+        install::weave(self, &file)
+    }
+
+    #[inline]
+    fn wants_jni_call(&'static self, peek: Peek<'_>, call: &JniCall<'_>) -> bool {
+        !jni_seen::contains(peek, call)
+    }
+
+    fn jni_call<'l>(&'static self, env: Env<'l>, call: &JniCall<'l>) -> Result<()> {
+        observe::jni(self, env, call)
+    }
+
+    fn vm_death(&'static self, env: Env<'_>) -> Result<()> {
+        let reached = observe::reached_types(self, env);
+        self.sessions().for_each(Session::finish);
+        reached
+    }
+
+    fn report(&'static self, callback: &str, error: &Error) {
+        // An exhausted thread reports the same access again at its next call.
+        let text = error.to_string();
+        let is_exhaustion = ["StackOverflowError", "OutOfMemoryError"]
+            .iter()
+            .any(|name| text.contains(name));
+        if !is_exhaustion && self.jvmti.phase() != Phase::Dead {
+            self.warn(
+                WarningKind::General,
+                &format!("an access may have been missed ({callback}: {text})"),
+            );
+        }
+    }
+}
