@@ -1,6 +1,8 @@
 //! The commands of GraalVM's configure tool, and `diff`.
 
+mod conditional;
 mod diff;
+mod filters;
 mod generate;
 mod outputs;
 
@@ -59,6 +61,10 @@ pub enum Task {
         #[arg(value_name = "TRACE")]
         traces: Vec<PathBuf>,
     },
+    /// Derive metadata with conditions from the call trees of partial runs
+    GenerateConditional(conditional::Args),
+    /// Build a filter file from rules and other filter files
+    GenerateFilters(filters::Args),
 }
 
 impl Tool {
@@ -99,6 +105,8 @@ impl Task {
         match self {
             Task::Generate(args) => args.run(Vec::new()),
             Task::ProcessTrace { args, traces } => args.run(traces),
+            Task::GenerateConditional(args) => args.run(),
+            Task::GenerateFilters(args) => args.run(),
         }
     }
 }
