@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Name, regex};
+use crate::{Name, resource_pattern};
 
 const ESCAPED: [char; 6] = ['*', '?', '[', ']', '{', '}'];
 
@@ -62,7 +62,7 @@ impl Glob {
     /// A Java regular expression for the same names.
     pub(crate) fn to_regex(&self) -> String {
         if let Some(name) = self.literal_name() {
-            return regex::quote(&name);
+            return resource_pattern::quote(&name);
         }
         let levels = self.levels();
         let mut out = String::new();
@@ -78,7 +78,7 @@ impl Glob {
                 }
                 if !run.is_empty() {
                     let text: String = run.iter().filter_map(|t| t.character()).collect();
-                    out.push_str(&regex::quote(&text));
+                    out.push_str(&resource_pattern::quote(&text));
                 }
             }
             if !is_last {

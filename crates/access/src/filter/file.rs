@@ -6,10 +6,10 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use metadata::JavaRegex;
 use metadata::json::{self, Reader, Value};
 
-use super::regex::JavaRegex;
-use super::{Action, Filter, RegexRule};
+use super::{Action, Filter, PatternError, RegexRule};
 
 /// A filter file cannot be used. `Display` names it, and the place in it.
 #[derive(Debug)]
@@ -73,7 +73,7 @@ impl Filter {
                 })?;
                 let file = Some(file.clone());
                 let added = if are_regexes {
-                    JavaRegex::new(text).map(|regex| {
+                    JavaRegex::new(text).map_err(PatternError).map(|regex| {
                         self.regexes.push(RegexRule {
                             action,
                             regex,

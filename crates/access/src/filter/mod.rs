@@ -2,7 +2,6 @@
 
 mod builtin;
 mod file;
-mod regex;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -12,7 +11,7 @@ use std::sync::Arc;
 
 pub use file::FilterError;
 
-use self::regex::JavaRegex;
+use metadata::JavaRegex;
 
 /// What a rule does with the classes that it matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

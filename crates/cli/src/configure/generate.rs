@@ -134,10 +134,7 @@ impl Inputs {
     }
 
     fn read(&self, settings: &Settings) -> Result<Metadata> {
-        let mut loader = Loader::new();
-        for path in &self.input_dir {
-            loader = loader.path(path)?;
-        }
+        let mut loader = Loader::new().paths(&self.input_dir)?;
         for (kind, path) in self.files() {
             loader = loader.file(kind, path)?;
         }

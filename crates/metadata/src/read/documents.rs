@@ -3,7 +3,7 @@
 use super::parser::Parser;
 use crate::json::{Result, Token};
 use crate::set::Place;
-use crate::{Fact, FileKind, Format, regex};
+use crate::{Fact, FileKind, Format, resource_pattern};
 
 impl Parser<'_, '_> {
     pub fn document(&mut self) -> Result<()> {
@@ -74,7 +74,9 @@ impl Parser<'_, '_> {
     }
 
     fn includes(&mut self) -> Result<()> {
-        self.section("includes", |parser| parser.pattern(regex::included))
+        self.section("includes", |parser| {
+            parser.pattern(resource_pattern::included)
+        })
     }
 
     fn serialization_section(&mut self, key: &str) -> Result<bool> {

@@ -120,7 +120,7 @@ impl Parser<'_, '_> {
                 self.add_bundle(entry, module, name, parts);
             }
             (None, None, Some(pattern)) if module.is_none() => {
-                self.add(entry, crate::regex::included(pattern));
+                self.add(entry, crate::resource_pattern::included(pattern));
             }
             _ => self.puzzled = true,
         }

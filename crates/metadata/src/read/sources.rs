@@ -118,6 +118,13 @@ impl Loader {
         Ok(self)
     }
 
+    /// As [`Loader::path`] for each path.
+    pub fn paths(self, paths: &[PathBuf]) -> Result<Loader> {
+        paths
+            .iter()
+            .try_fold(self, |loader, path| loader.path(path))
+    }
+
     /// As [`Loader::path`], but at any depth in a directory too, and for comparison only: the
     /// bytes of predefined classes are left unread.
     pub fn tree(mut self, path: &Path) -> Result<Loader> {

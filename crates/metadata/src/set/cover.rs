@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use regex_lite::Regex;
-
 use super::{Metadata, Parts, TypeEntry};
-use crate::regex;
+use crate::resource_pattern;
 use crate::{
-    Bundle, BundlePart, Condition, Fact, Flag, ForeignCall, Glob, Method, Name, Part, TypeRef,
+    Bundle, BundlePart, Condition, Fact, Flag, ForeignCall, Glob, JavaRegex, Method, Name, Part,
+    TypeRef,
 };
 
 type Counts<'a> = &'a dyn Fn(&Condition) -> bool;
@@ -42,14 +41,15 @@ impl Metadata {
             }),
             Fact::Resource { module, glob } => {
                 let (excluding, including) = self.patterns_for(module.as_deref(), glob, counts);
-                let as_regex =
-                    || Fact::ResourceRegex(regex::of_glob(module.as_deref(), glob).into());
+                let as_regex = || {
+                    Fact::ResourceRegex(resource_pattern::of_glob(module.as_deref(), glob).into())
+                };
                 !excluding && (including || has(fact) || has(&as_regex()))
             }
             Fact::ResourceRegex(text) => {
                 let is_same = |ours: &Fact| {
                     matches!(ours, Fact::Resource { module, glob }
-                    if regex::of_glob(module.as_deref(), glob) == **text)
+                    if resource_pattern::of_glob(module.as_deref(), glob) == **text)
                 };
                 has(fact)
                     || self
@@ -187,14 +187,14 @@ pub(super) fn is_pattern(fact: &Fact) -> bool {
 #[derive(Debug)]
 pub(super) struct Pattern {
     fact: Fact,
-    regex: Option<Regex>,
+    regex: Option<JavaRegex>,
 }
 
 impl Pattern {
     fn compile(fact: &Fact) -> Pattern {
         let regex = match fact {
             Fact::ResourceRegex(text) | Fact::ExcludedResources(text) => {
-                regex::compile(regex::split_module(text).1)
+                JavaRegex::new(text.split_once(':').map_or(text, |parts| parts.1)).ok()
             }
             _ => None,
         };
@@ -211,11 +211,11 @@ impl Pattern {
             }
             // Unlike a glob, an expression without a module applies to all modules.
             (Fact::ResourceRegex(text) | Fact::ExcludedResources(text), Some(regex)) => {
-                let ours = regex::split_module(text).0;
-                ours.is_none_or(|ours| ours == module.unwrap_or(regex::CLASS_PATH))
+                let ours = text.split_once(':').map(|parts| parts.0);
+                ours.is_none_or(|ours| ours == module.unwrap_or(resource_pattern::CLASS_PATH))
                     && subject
                         .literal_name()
-                        .is_some_and(|name| regex.is_match(&name))
+                        .is_some_and(|name| regex.matches(&name) == Some(true))
             }
             _ => false,
         }

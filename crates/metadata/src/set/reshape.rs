@@ -1,7 +1,7 @@
 //! Operations that change what a set says.
 
 use super::{Metadata, Parts};
-use crate::{Bundle, Condition, Fact, Flag, Part, TypeRef, regex};
+use crate::{Bundle, Condition, Fact, Flag, Part, TypeRef, resource_pattern};
 
 const ALL_DECLARED: [Flag; 3] = [
     Flag::AllDeclaredConstructors,
@@ -86,7 +86,7 @@ impl Metadata {
                     Fact::Serializable(TypeRef::Named(class.clone()))
                 }
                 Fact::Bundle(Bundle { module, name, part }) => {
-                    let (prefix, name) = regex::split_module(name);
+                    let (prefix, name) = resource_pattern::split_module(name);
                     Fact::Bundle(Bundle {
                         module: prefix.map(Into::into).or(module.clone()),
                         name: name.into(),

@@ -5,7 +5,7 @@ use super::{order, types};
 use crate::json::Value;
 use crate::{
     Bundle, BundlePart, Condition, Fact, FileKind, ForeignCall, ForeignTarget, Format, Name,
-    TypeRef, regex,
+    TypeRef, resource_pattern,
 };
 
 /// A fact on its way into a file.
@@ -50,7 +50,7 @@ impl<'a> Draft<'a> {
     fn restate(&self, fact: &Fact) -> Fact {
         match fact {
             Fact::Resource { module, glob } if self.is_legacy() => {
-                Fact::ResourceRegex(regex::of_glob(module.as_deref(), glob).into())
+                Fact::ResourceRegex(resource_pattern::of_glob(module.as_deref(), glob).into())
             }
             Fact::CustomConstructor { class, .. } => {
                 Fact::Serializable(TypeRef::Named(class.clone()))

@@ -5,8 +5,6 @@ use std::str::Chars;
 
 use fancy_regex::Regex;
 
-use super::PatternError;
-
 /// The classes that Java names after POSIX or after methods of `Character`.
 const NAMED_CLASSES: [(&str, &str); 21] = [
     ("Lower", "a-z"),
@@ -38,18 +36,15 @@ const SPACE: &str = r"\x20\x09-\x0D";
 
 /// An expression that is matched against whole names.
 #[derive(Clone, Debug)]
-pub(super) struct JavaRegex {
+pub struct JavaRegex {
     source: String,
     compiled: Regex,
 }
 
 impl JavaRegex {
-    pub fn new(source: &str) -> Result<Self, PatternError> {
-        let invalid = |error| {
-            PatternError(format!(
-                "{source:?} is not a valid regular expression: {error}"
-            ))
-        };
+    /// Compiles an expression, or says what is wrong with it.
+    pub fn new(source: &str) -> Result<Self, String> {
+        let invalid = |error| format!("{source:?} is not a valid regular expression: {error}");
         let translated = translate(source);
         // On its own first, or the group around it could pair up stray parentheses.
         fancy_regex::Expr::parse_tree(&translated).map_err(invalid)?;
@@ -59,6 +54,7 @@ impl JavaRegex {
         })
     }
 
+    /// The expression as it was given.
     pub fn source(&self) -> &str {
         &self.source
     }

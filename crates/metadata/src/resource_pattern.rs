@@ -1,7 +1,5 @@
 //! The Java regular expressions with which legacy files name resources.
 
-use regex_lite::Regex;
-
 use crate::{Fact, Glob, Name};
 
 /// The module name that stands for the class path.
@@ -43,41 +41,11 @@ pub(crate) fn of_glob(module: Option<&str>, glob: &Glob) -> String {
     // The builder takes all before the first colon for a module.
     match module.or(regex.contains(':').then_some(CLASS_PATH)) {
         Some(module) => format!("{module}:{regex}"),
-        None => regex,
+        None => resource_pattern,
     }
 }
 
 /// As `Pattern.quote`.
 pub(crate) fn quote(text: &str) -> String {
     format!("\\Q{}\\E", text.replace("\\E", "\\E\\\\E\\Q"))
-}
-
-/// An expression that matches whole names as Java's does, unless it needs features that we lack,
-/// such as look-around, or would mean something else here, as possessive repetition would.
-pub(crate) fn compile(java: &str) -> Option<Regex> {
-    let mut translated = String::new();
-    let mut rest = java;
-    let mut previous = None;
-    while let Some(character) = rest.chars().next() {
-        rest = &rest[character.len_utf8()..];
-        if character == '+' && matches!(previous, Some('*' | '+' | '?' | '}')) {
-            return None;
-        }
-        previous = Some(character);
-        if character != '\\' {
-            translated.push(character);
-            continue;
-        }
-        let escaped = rest.chars().next()?;
-        let mut literal;
-        (literal, rest) = rest.split_at(escaped.len_utf8());
-        if escaped == 'Q' {
-            (literal, rest) = rest.split_once("\\E").unwrap_or((rest, ""));
-        } else if escaped.is_ascii_alphanumeric() {
-            translated.extend(['\\', escaped]);
-            continue;
-        }
-        translated.push_str(&regex_lite::escape(literal));
-    }
-    Regex::new(&format!("^(?:{translated})$")).ok()
 }
