@@ -63,7 +63,7 @@ impl<'a> Chunk<'a> {
             for _ in 0..record.count()? {
                 let key = record.integer()?;
                 let mut reader = ValueReader::new(&self.layouts, record);
-                reader.skip(type_id, 0)?;
+                reader.skip_constant(type_id)?;
                 let (value, rest) = record
                     .rest
                     .split_at(record.rest.len() - reader.bytes.rest.len());
@@ -95,10 +95,8 @@ impl<'a> Chunk<'a> {
                 let preceding = &self.records[..self.records.len() - records.rest.len()];
                 // `parse` has been over every record's frame, so only the end fails here.
                 let (type_id, content) = records.record().ok()?;
-                if let Some(layout) = self.layouts.get(&type_id)
-                    && type_id > CHECKPOINT_RECORD
-                {
-                    let fields = ValueReader::new(&self.layouts, content).object(layout, 0);
+                if type_id > CHECKPOINT_RECORD && self.layouts.contains_key(&type_id) {
+                    let fields = ValueReader::new(&self.layouts, content).object(type_id, 0);
                     return Some(fields.map(|fields| Event { fields, preceding }));
                 }
             }
@@ -113,7 +111,7 @@ impl<'a> Chunk<'a> {
     /// The value of a constant, or null if the chunk has none of that key.
     pub fn constant(&self, key: Key) -> Result<Value<'_>> {
         match self.constants.get(&key) {
-            Some(&bytes) => ValueReader::new(&self.layouts, bytes).value(key.type_id, 0),
+            Some(&bytes) => ValueReader::new(&self.layouts, bytes).constant(key.type_id),
             None => Ok(Value::Null),
         }
     }

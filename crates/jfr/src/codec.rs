@@ -22,6 +22,7 @@ pub struct Encoder {
 
 impl Encoder {
     /// Puts a `long`, a count or a key.
+    #[inline]
     pub fn integer(&mut self, mut value: u64) -> &mut Self {
         // Unlike LEB128, a ninth byte carries eight bits.
         for _ in 0..8 {
@@ -36,6 +37,7 @@ impl Encoder {
     }
 
     /// Puts an `int`.
+    #[inline]
     pub fn int(&mut self, value: i32) -> &mut Self {
         self.integer(value.cast_unsigned().into())
     }
@@ -99,6 +101,7 @@ impl<'a> Decoder<'a> {
         self.array().map(|[byte]| byte)
     }
 
+    #[inline]
     pub(crate) fn integer(&mut self) -> Result<u64> {
         let mut value = 0;
         for shift in (0..56).step_by(7) {

@@ -24,6 +24,8 @@ pub(crate) enum Shape {
     Float,
     Double,
     Text,
+    /// The key of a constant.
+    Key,
     Structure,
 }
 
@@ -38,7 +40,8 @@ pub(crate) struct Layout {
 pub(crate) struct FieldLayout {
     pub(crate) name: Rc<str>,
     pub(crate) type_id: u64,
-    pub(crate) pooled: bool,
+    /// A key, or else that of its type: at hand, to spare a lookup for each value.
+    pub(crate) shape: Shape,
     pub(crate) array: bool,
 }
 
@@ -60,9 +63,18 @@ pub(crate) fn parse(mut record: Decoder<'_>) -> Result<Layouts> {
     let classes = root
         .children("metadata")
         .flat_map(|metadata| metadata.children("class"));
-    classes
-        .map(|class| Ok((class.number("id")?, layout(class)?)))
-        .collect()
+    let layouts = classes.map(|class| Ok((class.number("id")?, layout(class)?)));
+    let mut layouts = layouts.collect::<Result<Layouts>>()?;
+    let shapes: HashMap<_, _> = layouts
+        .iter()
+        .map(|(&id, layout)| (id, layout.shape))
+        .collect();
+    for field in layouts.values_mut().flat_map(|layout| &mut layout.fields) {
+        if let (Shape::Structure, Some(&shape)) = (field.shape, shapes.get(&field.type_id)) {
+            field.shape = shape;
+        }
+    }
+    Ok(layouts)
 }
 
 fn layout(class: &Element<'_>) -> Result<Layout> {
@@ -83,7 +95,9 @@ fn layout(class: &Element<'_>) -> Result<Layout> {
         Ok(FieldLayout {
             name: field.attribute("name").ok_or(MALFORMED)?.clone(),
             type_id: field.number("class")?,
-            pooled: field.attribute("constantPool").is_some(),
+            shape: field
+                .attribute("constantPool")
+                .map_or(Shape::Structure, |_| Shape::Key),
             array: field
                 .attribute("dimension")
                 .is_some_and(|count| &**count != "0"),

@@ -39,7 +39,7 @@ pub use chunk::{Chunk, Event};
 pub use codec::Encoder;
 pub use header::{HEADER_SIZE, Next, read_chunk};
 pub use schema::{BOOLEAN, Field, INT, Kind, LONG, Meaning, STRING, Schema, Type};
-pub use value::{Key, Object, Value};
+pub use value::{Key, Object, Rows, Value};
 pub use writer::ChunkWriter;
 
 /// Why a file cannot be read.

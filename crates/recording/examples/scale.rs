@@ -89,6 +89,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     timed("save into an earlier run", || {
         run.save_run(&kept, Earlier::Keep)
     })?;
+    timed("check", || Recording::check(&kept))?;
     timed("open", || Recording::open(&kept))?;
     println!("{} bytes for {facts} facts", fs::metadata(&kept)?.len());
     Ok(())

@@ -62,9 +62,6 @@ fn checksum(content: &[u8]) -> u64 {
 /// The records of one whole chunk.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Record>, Problem> {
     let chunk = Chunk::parse(bytes)?;
-    if !chunk.declares(SEAL) {
-        return Err(Problem::Foreign);
-    }
     let mut source = Source::new(&chunk);
     let mut jvm = check_seal(&chunk, &mut source)?;
     let mut records = Vec::new();
@@ -80,7 +77,16 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<Record>, Problem> {
     Ok(records)
 }
 
+/// Checks that one whole chunk is ours and unharmed, which is quicker than to decode it.
+pub(crate) fn verify(bytes: &[u8]) -> Result<(), Problem> {
+    let chunk = Chunk::parse(bytes)?;
+    check_seal(&chunk, &mut Source::new(&chunk)).map(drop)
+}
+
 fn check_seal(chunk: &Chunk<'_>, source: &mut Source<'_>) -> Result<JvmId, Problem> {
+    if !chunk.declares(SEAL) {
+        return Err(Problem::Foreign);
+    }
     let mut seals = chunk.events().filter_map(Result::ok);
     let Some(mut seal) = seals.find(|event| event.fields.type_name() == SEAL) else {
         return Err(Problem::Damaged("a chunk has lost its seal"));

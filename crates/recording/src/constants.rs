@@ -19,17 +19,15 @@ const FRAME: &str = "jdk.types.StackFrame";
 const CALLER: &str = "reachtrace.Caller";
 const STACK: &str = "jdk.types.StackTrace";
 const THREAD: &str = "java.lang.Thread";
+const FRAME_FIELDS: [&str; 3] = ["method", "lineNumber", "bytecodeIndex"];
 
 /// The types that events are made of.
 pub(crate) fn value_types() -> Vec<Type> {
     let structure = |name, fields: &[Field]| Type::new(name, Kind::Structure, fields.to_vec());
     let symbol = <Arc<str>>::field;
     let int = |name| Field::new(name, jfr::INT);
-    let frame = [
-        <Arc<Method>>::field("method"),
-        int("lineNumber"),
-        int("bytecodeIndex"),
-    ];
+    let [method, line, index] = FRAME_FIELDS;
+    let frame = [<Arc<Method>>::field(method), int(line), int(index)];
     vec![
         Type::new(SYMBOL, Kind::Simple, vec![String::field("string")]),
         structure(
@@ -223,7 +221,7 @@ pooled! {
 
     Frame = CALLER in frames {
         |frame, sink| sink.constant(CALLER, |out, sink| put_frame(frame, out, sink)),
-        |fields, source| frame_from(fields, source)?,
+        |fields, source| frame_from(FRAME_FIELDS.map(|name| fields.take(name)).each_ref(), source)?,
     }
 
     Stack = STACK in stacks {
@@ -235,14 +233,15 @@ pooled! {
             })
         }),
         |fields, source| {
-            let Value::Array(frames) = fields.take("frames") else {
+            let Value::Rows(frames) = fields.take("frames") else {
                 return Err(UNEXPECTED);
             };
-            let frames = frames.into_iter().map(|frame| match frame {
-                Value::Object(mut fields) => frame_from(&mut fields, source),
-                _ => Err(UNEXPECTED),
-            });
-            let mut stack = Stack::new(frames.collect::<Result<Vec<_>>>()?);
+            let [methods, lines, indexes] = FRAME_FIELDS.map(|name| frames.column(name));
+            let mut made = Vec::with_capacity(methods.len());
+            for (method, (line, index)) in methods.zip(lines.zip(indexes)) {
+                made.push(frame_from([method, line, index], source)?);
+            }
+            let mut stack = Stack::new(made);
             stack.truncated |= source.take::<bool>(fields, "truncated")?;
             stack
         },
@@ -268,10 +267,16 @@ fn put_frame<'a>(frame: &'a Frame, out: &mut Encoder, sink: &mut Sink<'a>) {
     out.int(frame.bytecode_index.map_or(-1, i32::from));
 }
 
-fn frame_from(fields: &mut Object<'_>, source: &mut Source<'_>) -> Result<Frame> {
+#[inline]
+fn frame_from([method, line, index]: [&Value<'_>; 3], source: &mut Source<'_>) -> Result<Frame> {
+    let (&Value::Constant(method), &Value::Integer(line), &Value::Integer(index)) =
+        (method, line, index)
+    else {
+        return Err(UNEXPECTED);
+    };
     Ok(Frame {
-        method: source.take(fields, "method")?,
-        line: source.take::<u64>(fields, "lineNumber")?.try_into().ok(),
-        bytecode_index: source.take::<u64>(fields, "bytecodeIndex")?.try_into().ok(),
+        method: Stored::get(Value::Constant(method), source)?,
+        line: line.try_into().ok(),
+        bytecode_index: index.try_into().ok(),
     })
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
-use crate::tail::read_chunks;
+use crate::tail::{Progress, read_chunks};
 use crate::{Error, Problem, Recording, chunk};
 
 /// A holder of the lock needs a few seconds at most, unless it has been stopped.
@@ -36,15 +36,9 @@ impl Recording {
     /// Reads the bytes of a file.
     pub fn read(bytes: impl Read) -> Result<Recording, Problem> {
         let mut recording = Recording::default();
-        let progress = read_chunks(bytes, 0, |records| recording.extend(records))?;
-        match (progress.end, progress.torn) {
-            (0, true) => Err(Problem::Damaged("it is cut short")),
-            (0, false) => Err(Problem::Damaged("it is empty")),
-            (_, torn) => {
-                recording.torn = torn;
-                Ok(recording)
-            }
-        }
+        let receive = |chunk: &[u8]| chunk::decode(chunk).map(|records| recording.extend(records));
+        recording.torn = read_whole(bytes, receive)?.torn;
+        Ok(recording)
     }
 
     /// The bytes of a file that holds this recording, in one chunk.
@@ -59,7 +53,7 @@ impl Recording {
             let target = match Locked::to_read(path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => std::path::absolute(path)?,
                 locked => {
-                    locked?.recording()?;
+                    locked?.verify()?;
                     File::options().append(true).open(path)?;
                     path.canonicalize()?
                 }
@@ -82,15 +76,27 @@ impl Recording {
         let path = path.as_ref();
         let save = || {
             let locked = Locked::to_write(path)?;
-            let mut stored = locked.recording()?;
-            if earlier == Earlier::Discard {
-                stored = Recording::default();
-            }
+            let mut stored = match earlier {
+                Earlier::Keep => locked.recording()?,
+                Earlier::Discard => locked.verify().map(|()| Recording::default())?,
+            };
             stored.add_run(self);
             locked.replace(&stored.to_bytes())?;
             Ok(())
         };
         save().map_err(|problem: Problem| problem.at(path))
+    }
+}
+
+/// Reads a file from its start. Without one whole chunk it is no recording.
+fn read_whole(
+    file: impl Read,
+    receive: impl FnMut(&[u8]) -> Result<(), Problem>,
+) -> Result<Progress, Problem> {
+    match read_chunks(file, 0, receive)? {
+        Progress { end: 0, torn: true } => Err(Problem::Damaged("it is cut short")),
+        Progress { end: 0, .. } => Err(Problem::Damaged("it is empty")),
+        progress => Ok(progress),
     }
 }
 
@@ -156,6 +162,14 @@ impl Locked {
         match self.file().metadata()?.len() {
             0 => Ok(Recording::default()),
             _ => Recording::read(self.file()),
+        }
+    }
+
+    /// Fails where [`Locked::recording`] would.
+    fn verify(&self) -> Result<(), Problem> {
+        match self.file().metadata()?.len() {
+            0 => Ok(()),
+            _ => read_whole(self.file(), chunk::verify).map(drop),
         }
     }
 

@@ -36,7 +36,8 @@ impl Tail {
         };
         file.seek(SeekFrom::Start(self.offset))?;
         let mut records = Vec::new();
-        self.offset = read_chunks(file, self.offset, |news| records.extend(news))?.end;
+        let receive = |bytes: &[u8]| chunk::decode(bytes).map(|news| records.extend(news));
+        self.offset = read_chunks(file, self.offset, receive)?.end;
         Ok(records)
     }
 }
@@ -49,16 +50,16 @@ pub(crate) struct Progress {
     pub(crate) torn: bool,
 }
 
-/// Reads on from `offset`, where the file stands, and hands over each chunk's records.
+/// Reads on from `offset`, where the file stands, and hands over each whole chunk.
 pub(crate) fn read_chunks(
     mut file: impl Read,
     mut offset: u64,
-    mut receive: impl FnMut(Vec<Record>),
+    mut receive: impl FnMut(&[u8]) -> Result<(), Problem>,
 ) -> Result<Progress, Problem> {
     loop {
         match jfr::read_chunk(&mut file) {
             Ok(Next::Chunk(bytes)) => {
-                receive(chunk::decode(&bytes)?);
+                receive(&bytes)?;
                 offset += bytes.len() as u64;
             }
             Ok(next) => {
