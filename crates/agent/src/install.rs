@@ -3,7 +3,7 @@
 use jvmti::{Class, ClassFile, Env, Error, Event, Result, Value, mutf8};
 use recording::WarningKind;
 
-use crate::{Tracer, jdk};
+use crate::{Tracer, jdk, marking};
 
 macro_rules! compiled {
     ($name:literal) => {
@@ -19,6 +19,7 @@ const JAVA_CLASSES: [(&str, &[u8]); 3] = [
     compiled!("java/lang/invoke/ReachtraceKey"),
     compiled!("java/lang/invoke/ReachtraceProbe"),
 ];
+const MARKS_CLASS: (&str, &[u8]) = compiled!("java/lang/invoke/ReachtraceMarks");
 
 /// The hook is enabled only now, since earlier it would cost the JVM its shared archive.
 pub fn probes(tracer: &'static Tracer, env: Env<'_>) -> Result<()> {
@@ -27,7 +28,8 @@ pub fn probes(tracer: &'static Tracer, env: Env<'_>) -> Result<()> {
             "it is making a CDS archive or an AOT cache, which must not hold the probes".into(),
         );
     }
-    for (name, bytes) in JAVA_CLASSES {
+    let marks = marking::is_wanted(tracer).then_some(MARKS_CLASS);
+    for (name, bytes) in JAVA_CLASSES.into_iter().chain(marks) {
         env.define_class(name, None, bytes)?;
         // Initialises it, so that no probe can find it half ready.
         env.find_class(name)?;

@@ -18,6 +18,7 @@ mod java;
 mod jdk;
 mod jni_seen;
 mod load_class;
+mod marking;
 mod methods;
 mod observe;
 mod session;
@@ -48,6 +49,7 @@ struct Tracer {
     class_path: ClassPath,
     sessions: [OnceLock<&'static Session>; MAX_SESSIONS],
     weaver: Weaver,
+    marks: coverage::Marks,
     methods: Methods,
     load_class_calls: LoadClassCalls,
 }
@@ -58,6 +60,7 @@ jvmti::export_natives! {
     Java_java_lang_invoke_ReachtraceProbe_observe => observe::probe, (
         site: int, result: Object, subject: Object, name: String, detail: Object, types: ObjectArray, extra: Object, caller: Object,
     ) -> int;
+    Java_java_lang_invoke_ReachtraceMarks_observe => marking::hit, (mark: int) -> boolean;
 }
 
 impl Tracer {
@@ -112,6 +115,7 @@ impl Agent for Tracer {
             class_path,
             sessions: Default::default(),
             weaver: Weaver::new(),
+            marks: coverage::Marks::default(),
             methods: Methods::default(),
             load_class_calls: LoadClassCalls::default(),
         };
@@ -139,7 +143,19 @@ impl Agent for Tracer {
         file: ClassFile<'l>,
     ) -> Result<Option<Vec<u8>>> {
         observe::class_definition(self, env, &file)?;
-        install::weave(self, &file)
+        let marked = marking::mark(self, env, &file);
+        let mut file = file;
+        file.bytes = marked.as_deref().unwrap_or(file.bytes);
+        Ok(install::weave(self, &file)?.or(marked))
+    }
+
+    fn wants_original_class_files(&self) -> bool {
+        marking::is_wanted(self)
+    }
+
+    fn original_class_file(&'static self, file: ClassFile<'_>) -> Result<()> {
+        marking::note_original(&file);
+        Ok(())
     }
 
     #[inline]

@@ -26,8 +26,13 @@ pub fn traced_class_path(recording: &Recording) -> Vec<PathBuf> {
     }
     let sources = recording
         .covered_classes()
-        .filter_map(|(_, _, covered)| covered.source.as_deref());
-    let sources: BTreeSet<PathBuf> = sources.map(PathBuf::from).collect();
+        .filter_map(|(class, _, covered)| {
+            let source = PathBuf::from(covered.source.as_deref()?);
+            // A loader may name any place as its source, even the root of the file system.
+            let file = source.join(class.replace('.', "/") + ".class");
+            (!source.is_dir() || file.is_file()).then_some(source)
+        });
+    let sources: BTreeSet<PathBuf> = sources.collect();
     let lost = entries
         .iter()
         .filter(|entry| sources.contains(*entry) && !entry.exists());

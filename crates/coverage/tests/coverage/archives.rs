@@ -152,11 +152,12 @@ fn the_traced_class_path_has_modules_and_other_loaders_jars() {
         module_path: vec!["modules".into()],
         ..Jvm::default()
     };
-    let loaded = ["plugin.jar", "deleted.jar", "temporary.jar"].map(|name| ClassCoverage {
-        class: name.into(),
-        source: path(name).to_str().map(Into::into),
-        ..ClassCoverage::default()
-    });
+    let loaded =
+        ["plugin.jar", "deleted.jar", "temporary.jar", "modules"].map(|name| ClassCoverage {
+            class: name.into(),
+            source: path(name).to_str().map(Into::into),
+            ..ClassCoverage::default()
+        });
     let events = loaded
         .map(recording::Event::from)
         .into_iter()
