@@ -41,7 +41,7 @@ pub(crate) fn of_glob(module: Option<&str>, glob: &Glob) -> String {
     // The builder takes all before the first colon for a module.
     match module.or(regex.contains(':').then_some(CLASS_PATH)) {
         Some(module) => format!("{module}:{regex}"),
-        None => resource_pattern,
+        None => regex,
     }
 }
 
