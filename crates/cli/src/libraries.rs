@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
+
+use crate::cache;
 
 /// A shared library inside this binary.
 pub struct Library {
@@ -49,38 +51,19 @@ impl Library {
     /// The path of a copy called `file_name`, in a directory that holds only this library.
     pub fn unpack_as(&self, file_name: &str) -> Result<PathBuf> {
         let bytes = self.bytes()?;
-        let mut refusals = Vec::new();
-        for cache in platform::cache_directories("reachtrace") {
+        cache::with_directory(&format!("unpack {file_name}"), |cache| {
             let directory = cache.join(self.hash);
-            match keep(&cache, &directory, file_name, bytes) {
-                Ok(file) => return Ok(file),
-                Err(error) => refusals.push(format!("{} ({error})", cache.display())),
+            platform::claim_directory(&directory)?;
+            let file = directory.join(file_name);
+            if !fs::metadata(&file).is_ok_and(|found| found.len() == bytes.len() as u64) {
+                let mut copy = tempfile::NamedTempFile::new_in(directory)?;
+                copy.write_all(bytes)?;
+                copy.as_file().sync_all()?;
+                platform::make_executable(copy.path())?;
+                copy.persist(&file)?;
             }
-        }
-        bail!(
-            "cannot unpack {file_name} into {}; set XDG_CACHE_HOME to a directory of your own",
-            refusals.join(" or ")
-        )
+            ensure!(platform::is_executable(&file), "code may not run there");
+            Ok(file)
+        })
     }
-}
-
-fn keep(cache: &Path, directory: &Path, file_name: &str, bytes: &[u8]) -> Result<PathBuf> {
-    let file = directory.join(file_name);
-    // The JVM takes what follows the first `=` of `-agentpath:` for options.
-    let nameable = file.to_str().is_some_and(|path| !path.contains('='));
-    ensure!(nameable, "a JVM option cannot name this path");
-    platform::claim_directory(cache)?;
-    platform::claim_directory(directory)?;
-    if !fs::metadata(&file).is_ok_and(|found| found.len() == bytes.len() as u64) {
-        let mut copy = tempfile::NamedTempFile::new_in(directory)?;
-        copy.write_all(bytes)?;
-        copy.as_file().sync_all()?;
-        platform::make_executable(copy.path())?;
-        copy.persist(&file)?;
-    }
-    ensure!(
-        platform::is_executable(&file),
-        "code may not run from there"
-    );
-    Ok(file)
 }

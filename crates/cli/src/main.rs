@@ -1,5 +1,6 @@
 //! The `reachtrace` command.
 
+mod cache;
 mod configure;
 mod coverage;
 mod disassemble;
@@ -16,6 +17,7 @@ use clap::Parser;
 /// Collects, explains and checks GraalVM reachability metadata on any JDK from 17 on.
 #[derive(Parser)]
 #[command(name = "reachtrace", version)]
+#[allow(clippy::large_enum_variant, reason = "there is only one value")]
 enum Command {
     #[command(flatten)]
     Tracing(tracing::Command),
@@ -36,7 +38,7 @@ fn main() -> ExitCode {
         .or_else(configure::run_if_called_as_tool)
         .unwrap_or_else(run);
     outcome.unwrap_or_else(|error| {
-        terminal::note(format_args!("error: {error:#}"));
+        terminal::error(format_args!("{error:#}"));
         ExitCode::from(2)
     })
 }

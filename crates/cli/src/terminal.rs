@@ -25,6 +25,11 @@ pub fn note(message: impl Display) {
     anstream::eprintln!("reachtrace: {}", Plain(message));
 }
 
+/// A [`note`] about why the work is not done.
+pub fn error(message: impl Display) {
+    note(format_args!("error: {message}"));
+}
+
 /// A [`note`] about something that the user should act on.
 pub fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));

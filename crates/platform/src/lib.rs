@@ -20,7 +20,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 
 pub use os::files::{
     JDK_LIBRARY_DIRECTORY, cache_directories, claim_directory, is_executable, launcher,
-    make_executable, symlink,
+    make_executable, make_private, symlink,
 };
 pub use os::loader::{LIBRARY_PATH_VARIABLE, library_changes, loaded_libraries, symbol_at};
 pub use os::memory_stream::MemoryStream;

@@ -172,20 +172,25 @@ impl Changes {
         for directory in &self.omit_from_input_dir {
             shipped.merge(&metadata::read_path(directory)?);
         }
+        warn_of_idle_widening(metadata, &self.widen);
         for package in &self.widen {
-            let is_inside = |class: &&str| metadata::in_package(class, package);
-            if metadata.widen(package) == 0
-                && !metadata
-                    .iter()
-                    .any(|(_, f)| f.classes().iter().any(is_inside))
-            {
-                terminal::warn(format_args!("--widen {package} matches no type"));
-            }
+            metadata.widen(package);
         }
         if !shipped.is_empty() {
             metadata.subtract(&shipped);
         }
         Ok(!shipped.is_empty())
+    }
+}
+
+/// A misspelt package would otherwise look like one that needs nothing.
+pub fn warn_of_idle_widening(metadata: &Metadata, packages: &[String]) {
+    for package in packages {
+        let is_inside = |class: &&str| metadata::in_package(class, package);
+        let mut facts = metadata.iter();
+        if !facts.any(|(_, fact)| fact.classes().iter().any(is_inside)) {
+            terminal::warn(format_args!("--widen {package} matches no type"));
+        }
     }
 }
 

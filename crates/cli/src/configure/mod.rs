@@ -17,6 +17,7 @@ use clap::Parser;
 
 use crate::terminal;
 
+pub use generate::warn_of_idle_widening;
 pub use outputs::{format_parser, report_losses};
 
 /// The names under which the binary is the configure tool and nothing else.

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 use recording::Recording;
 
 pub use ownership::Ownership;
+pub use query::{Fit, Query};
 pub use table::{Section, Table};
 
 use crate::terminal;

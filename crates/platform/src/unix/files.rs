@@ -57,6 +57,11 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
+/// Keeps other users from looking into a directory.
+pub fn make_private(directory: &Path) -> io::Result<()> {
+    fs::set_permissions(directory, Permissions::from_mode(0o700))
+}
+
 /// Whether code in this file may run, which a `noexec` mount forbids whatever the file's mode.
 pub fn is_executable(path: &Path) -> bool {
     CString::new(path.as_os_str().as_bytes()).is_ok_and(|path| {

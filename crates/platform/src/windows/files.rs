@@ -28,6 +28,11 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Keeps other users from looking into a directory, as the profile's rights do already.
+pub fn make_private(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Whether code in this file may run.
 pub fn is_executable(path: &Path) -> bool {
     path.is_file()

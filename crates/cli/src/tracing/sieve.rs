@@ -1,0 +1,62 @@
+//! Leaving out the facts whose subject is noise. The agent has left out the accesses of tools.
+
+use std::path::PathBuf;
+
+use metadata::{Condition, Fact, Glob, Metadata};
+use noise::{Listings, Noise};
+use recording::{Jvm, Origin, Outcome, Recording};
+
+pub struct Sieve {
+    /// `None` if test facts are kept.
+    listings: Option<Listings>,
+    excluded: Vec<Glob>,
+}
+
+impl Sieve {
+    pub fn new(keep_test_facts: bool, excluded: Vec<Glob>) -> Sieve {
+        let listings = (!keep_test_facts).then(Listings::default);
+        Sieve { listings, excluded }
+    }
+
+    /// Takes the noise out of one JVM's facts, and notes each reason in its recording.
+    ///
+    /// Each JVM is judged by its own class path, so what one needs stays whatever another has.
+    pub fn sift(&self, facts: &mut Metadata, recording: &mut Recording) {
+        let jvm = recording.jvms().next().map(|run| &run.jvm);
+        let subjects = self.listings.as_ref().zip(jvm).map(|(listings, jvm)| {
+            listings.subjects(&search_path(jvm), jvm.working_directory.as_ref())
+        });
+        let judge = |fact: &Fact, origin: Option<&Origin>| -> Option<Noise> {
+            let failed = origin.is_some_and(|origin| origin.outcome == Outcome::Failed);
+            noise::excluded(fact, &self.excluded).or_else(|| subjects.as_ref()?.judge(fact, failed))
+        };
+
+        // A test class in the user's package is never reached in the image, so it is no condition.
+        let mut unconditional = Vec::new();
+        facts.retain(|condition, fact| {
+            if judge(fact, recording.origin(fact)).is_some() {
+                return false;
+            }
+            let of_test = |class| judge(&Fact::of_type(class), None).is_some();
+            let never_holds = condition.type_name().is_some_and(of_test);
+            unconditional.extend(never_holds.then(|| (Condition::ALWAYS, fact.clone())));
+            !never_holds
+        });
+        facts.extend(unconditional);
+        recording.drop_facts(|origin| Some(judge(&origin.fact, Some(origin))?.to_string()));
+    }
+}
+
+/// The directories and jars of a JVM's class path and module path.
+pub fn search_path(jvm: &Jvm) -> Vec<PathBuf> {
+    let absolute = |entry| PathBuf::from(&jvm.working_directory).join(entry);
+    let modules = jvm.module_path.iter().map(absolute).flat_map(|entry| {
+        // An entry of the module path is a module, or a directory of them.
+        let holds_modules = !entry.join("module-info.class").exists();
+        match entry.read_dir().ok().filter(|_| holds_modules) {
+            Some(modules) => modules.flatten().map(|module| module.path()).collect(),
+            None => vec![entry],
+        }
+    });
+    jvm.class_path.iter().map(absolute).chain(modules).collect()
+}
