@@ -111,7 +111,7 @@ fn with_bytes(bytes: &[u8], text: &str) -> String {
 
 /// The address and the bytes of a row, with `None` for each one that could not be read.
 fn row(line: &str) -> Option<(u64, Vec<Option<u8>>)> {
-    let (address, rest) = leading_address(line.trim_start_matches(['=', '>', ' ', '\t']))?;
+    let (address, rest) = leading_address(line.trim_start().trim_start_matches("=>"))?;
     let mut bytes = Vec::new();
     for group in rest.strip_prefix(':')?.split_whitespace() {
         if group.bytes().all(|digit| digit == b'?') {
