@@ -1,11 +1,13 @@
 //! The rules by which events of many JVMs and runs become one [`Recording`].
 
+use std::cell::LazyCell;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
-use metadata::Fact;
+use metadata::{Fact, Part};
 
 use crate::{
     CallSite, ClassCoverage, ClassTrace, Dropped, Event, JvmId, JvmRun, Origin, Outcome, Record,
@@ -74,8 +76,7 @@ impl Recording {
 
     /// The accesses that were left out, unless others gave all their facts.
     pub fn dropped(&self) -> impl Iterator<Item = &Dropped> {
-        let all = self.dropped.values().map(|dropped| &dropped.value);
-        all.filter(|dropped| self.is_lost(dropped))
+        self.lost().map(|dropped| &dropped.value)
     }
 
     /// The facts of a dropped access that no other access gave.
@@ -213,10 +214,6 @@ impl Recording {
                 event,
             })
         });
-        let dropped = self
-            .dropped
-            .values()
-            .filter(|dropped| self.is_lost(&dropped.value));
         let time = self
             .jvms()
             .map(|run| run.last_heard)
@@ -239,13 +236,18 @@ impl Recording {
                 }
             });
         jvms.chain(self.origins.values().map(of_program))
-            .chain(dropped.map(of_program))
+            .chain(self.lost().map(of_program))
             .chain(self.class_traces.values().flatten().map(of_program))
             .chain(coverage)
     }
 
-    fn is_lost(&self, dropped: &Dropped) -> bool {
-        dropped.facts.is_empty() || self.lost_facts(dropped).next().is_some()
+    /// The dropped accesses that still matter. One whose facts are not known goes by its subject.
+    fn lost(&self) -> impl Iterator<Item = &Timed<Dropped>> {
+        let kept = LazyCell::new(|| HashSet::from_iter(self.origins.keys().filter_map(subject)));
+        self.dropped.values().filter(move |Timed { value: access, .. }| match *access.facts {
+            [] => !kept.contains(&(access.api.starts_with("JNI"), access.subject.clone())),
+            _ => self.lost_facts(access).next().is_some(),
+        })
     }
 
     fn add(
@@ -339,6 +341,22 @@ impl Recording {
         known.sort();
         known.dedup();
     }
+}
+
+/// Whether a fact is one of JNI, and the [`Dropped::subject`] of an access that would give it.
+fn subject(fact: &Fact) -> Option<(bool, String)> {
+    let subject = match fact {
+        Fact::Reflection(class, part) | Fact::Jni(class, part) => match part {
+            Part::Field(name) | Part::WritableField(name) => format!("{class}.{name}"),
+            Part::Method(method) | Part::QueriedMethod(method) => format!("{class}.{method}"),
+            Part::Type | Part::Name | Part::Flag(_) => class.to_string(),
+        },
+        Fact::Resource { module: Some(module), glob } => format!("{module}:{}", glob.literal_name()?),
+        Fact::Resource { glob, .. } => glob.literal_name()?.into_owned(),
+        Fact::Bundle(bundle) => bundle.name.to_string(),
+        _ => return None,
+    };
+    Some((matches!(fact, Fact::Jni(..)), subject))
 }
 
 impl Extend<Record> for Recording {

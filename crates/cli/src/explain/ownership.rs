@@ -64,11 +64,15 @@ impl Ownership {
     pub fn owner(&self, class: &Class) -> Owner {
         if class.is_jdk() {
             Owner::Jdk
-        } else if is_unpacked(class) || self.root_packages.contains(root_package(&class.name)) {
+        } else if is_unpacked(class) || self.is_in_users_package(&class.name) {
             Owner::User
         } else {
             Owner::Library
         }
+    }
+
+    pub fn is_in_users_package(&self, class: &str) -> bool {
+        self.root_packages.contains(root_package(class))
     }
 
     /// The innermost of the user's frames, or else the innermost outside the JDK.

@@ -102,7 +102,7 @@ fn a_reader_can_search_filter_and_unfold_50_000_facts() {
             "Ship with the native image: libdb.so, libdependency.so",
             "Run with: --enable-native-access=ALL-UNNAMED,org.zip",
         ],
-        "afterMore": 225,
+        "afterMore": 215,
         "afterBar": [resource],
         "byName": ["type a.Type49999"],
         "byFrame": [resource],

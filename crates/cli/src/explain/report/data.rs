@@ -36,8 +36,19 @@ struct Row(String, usize, usize, usize, usize, usize, u8, u8);
 impl Data {
     pub fn new(recording: &Recording, sections: Vec<Section>) -> Data {
         let mut tables = Tables::default();
+        // What is most likely to be looked for comes first.
+        let owners = Ownership::of(recording);
+        let mut origins = Vec::from_iter(recording.origins());
+        origins.sort_by_cached_key(|origin| {
+            let classes = origin.fact.classes();
+            let is_users = classes.iter().any(|class| owners.is_in_users_package(class));
+            (origin.outcome == Outcome::Failed, !is_users)
+        });
+        let mut accesses = Vec::from_iter(recording.dropped());
+        accesses.sort_by_key(|access| !access.test_noise);
+
         let mut facts = Vec::new();
-        for origin in recording.origins() {
+        for origin in origins {
             let entry = Entry {
                 kind: origin.fact.kind().noun(2),
                 source: responsible(origin).and_then(short_container),
@@ -49,7 +60,7 @@ impl Data {
             facts.push(tables.row(origin.fact.to_string(), &entry));
         }
         let mut dropped = Vec::new();
-        for access in recording.dropped() {
+        for access in accesses {
             let entry = Entry::of_stack(&access.rule, &access.api, None, &access.stack);
             let names = lost_names(recording, access).into_iter();
             dropped.extend(names.map(|name| tables.row(name, &entry)));
@@ -65,7 +76,6 @@ impl Data {
         });
         let traces = traces.collect();
 
-        let owners = Ownership::of(recording);
         let frames = tables.frames.iter().map(|frame| {
             let container = tables
                 .labels

@@ -15,11 +15,12 @@
  * @typedef {{ title: string, element: HTMLElement, update: (search: Search) => void }} View
  */
 
-const FIRST_ROWS = 25;
+const FIRST_ROWS = 15;
 const MORE_ROWS = 200;
 const FIRST_BARS = 8;
 const KIND = 1;
 const SOURCE = 2;
+const API = 3;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -132,7 +133,7 @@ function renderStack([, , , api, thread, innermost, truncated]) {
   const stack = make("ol", { className: "stack" });
   for (let node = innermost; node !== 0; node = data.nodes[node - 1][0]) {
     const [text, container, owner] = data.frames[data.nodes[node - 1][1]];
-    const frame = make(owner === "user" ? "strong" : "span", {}, text);
+    const frame = make(owner === "user" ? "strong" : "span", {}, ...splitPackage(text));
     stack.append(
       make("li", { className: owner }, frame, make("small", {}, data.labels[container])),
     );
@@ -143,25 +144,24 @@ function renderStack([, , , api, thread, innermost, truncated]) {
 }
 
 /**
- * A fact reads "field a.B.c": the words and the package step back, so that the eye finds `B.c`.
+ * The package steps back, so that the eye finds `B.c` in `a.B.c`.
  * @param {string} text
  */
+function splitPackage(text) {
+  const [packages = ""] = /^(?:[a-z_]\w*\.)+(?=[A-Z])/.exec(text) ?? [];
+  return [make("span", { className: "package" }, packages), text.slice(packages.length)];
+}
+
+/** @param {string} text such as "field a.B.c" */
 function renderName(text) {
-  const [, words, packages, rest] =
-    /^((?:[A-Za-z]+ )*)((?:[a-z_][\w-]*\.)+(?=[A-Z]))?(.*)$/s.exec(text) ?? [];
+  const [words = ""] = /^(?:[A-Za-z]+ )*/.exec(text) ?? [];
   const noun = make("span", { className: "noun" }, words);
-  return make(
-    "span",
-    { className: "name" },
-    noun,
-    make("span", { className: "package" }, packages),
-    rest,
-  );
+  return make("span", { className: "name" }, noun, ...splitPackage(text.slice(words.length)));
 }
 
 /**
  * @param {Row} row
- * @param {1 | 2} aside the column to show beside the name
+ * @param {1 | 2 | 3} aside the column to show beside the name
  */
 function renderRow(row, aside) {
   const [name, , , , , , , failed] = row;
@@ -255,7 +255,7 @@ function renderSection(title, ...content) {
  * @param {string} title
  * @param {string} note
  * @param {Row[]} rows
- * @param {1 | 2} aside
+ * @param {1 | 2 | 3} aside
  * @param {[title: string, column: 1 | 2][]} charted
  * @returns {View}
  */
@@ -368,19 +368,15 @@ function start() {
       ["By originating jar", SOURCE],
     ]),
   ];
+  if (warnings) views.push(sectionView(warnings));
   if (failed.length > 0) {
     const note =
-      "These were asked for and did not exist. They are listed so that the image fails in the same way.";
-    views.push(rowsView("Failed lookups", note, failed, SOURCE));
+      "The class, member or resource did not exist. Its entry lets the image fail in the same way.";
+    views.push(rowsView("Failed lookups", note, failed, API));
   }
   if (data.dropped.length > 0) {
     const note = "Accesses that a rule kept out of the metadata, and that nothing else needed.";
-    views.push(
-      rowsView("Left out", note, data.dropped, KIND, [
-        ["By rule", KIND],
-        ["By originating jar", SOURCE],
-      ]),
-    );
+    views.push(rowsView("Left out", note, data.dropped, KIND, [["By rule", KIND]]));
   }
   if (data.traces.length > 0) {
     views.push(
@@ -392,7 +388,7 @@ function start() {
       ),
     );
   }
-  views.push(...data.sections.map(sectionView));
+  views.push(...data.sections.filter((section) => section !== warnings).map(sectionView));
 
   const tiles = [
     renderTile("Facts", data.facts.length),
