@@ -244,10 +244,12 @@ impl Recording {
     /// The dropped accesses that still matter. One whose facts are not known goes by its subject.
     fn lost(&self) -> impl Iterator<Item = &Timed<Dropped>> {
         let kept = LazyCell::new(|| HashSet::from_iter(self.origins.keys().filter_map(subject)));
-        self.dropped.values().filter(move |Timed { value: access, .. }| match *access.facts {
-            [] => !kept.contains(&(access.api.starts_with("JNI"), access.subject.clone())),
-            _ => self.lost_facts(access).next().is_some(),
-        })
+        self.dropped
+            .values()
+            .filter(move |Timed { value: access, .. }| match *access.facts {
+                [] => !kept.contains(&(access.api.starts_with("JNI"), access.subject.clone())),
+                _ => self.lost_facts(access).next().is_some(),
+            })
     }
 
     fn add(
@@ -351,7 +353,10 @@ fn subject(fact: &Fact) -> Option<(bool, String)> {
             Part::Method(method) | Part::QueriedMethod(method) => format!("{class}.{method}"),
             Part::Type | Part::Name | Part::Flag(_) => class.to_string(),
         },
-        Fact::Resource { module: Some(module), glob } => format!("{module}:{}", glob.literal_name()?),
+        Fact::Resource {
+            module: Some(module),
+            glob,
+        } => format!("{module}:{}", glob.literal_name()?),
         Fact::Resource { glob, .. } => glob.literal_name()?.into_owned(),
         Fact::Bundle(bundle) => bundle.name.to_string(),
         _ => return None,

@@ -67,8 +67,15 @@ fn a_fact_kept_anywhere_is_not_dropped() {
 
 #[test]
 fn an_access_with_unknown_facts_is_not_dropped_if_its_subject_is_kept() {
-    let filtered = |class, api: &str| Dropped { facts: vec![], api: api.into(), ..dropped(class) };
-    let lost = [filtered("a.A", "JNI FindClass"), filtered("a.B", "Class.forName")];
+    let filtered = |class, api: &str| Dropped {
+        facts: vec![],
+        api: api.into(),
+        ..dropped(class)
+    };
+    let lost = [
+        filtered("a.A", "JNI FindClass"),
+        filtered("a.B", "Class.forName"),
+    ];
     let mut recording = run(1, [origin("a.A", 1, Outcome::Found)]);
     recording.extend(run(1, [filtered("a.A", "Class.forName")]).records());
     recording.extend(run(1, lost.clone()).records());

@@ -41,7 +41,9 @@ impl Data {
         let mut origins = Vec::from_iter(recording.origins());
         origins.sort_by_cached_key(|origin| {
             let classes = origin.fact.classes();
-            let is_users = classes.iter().any(|class| owners.is_in_users_package(class));
+            let is_users = classes
+                .iter()
+                .any(|class| owners.is_in_users_package(class));
             (origin.outcome == Outcome::Failed, !is_users)
         });
         let mut accesses = Vec::from_iter(recording.dropped());
