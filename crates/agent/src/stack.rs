@@ -9,7 +9,7 @@ use crate::java::{Field, STRING};
 use crate::methods::{Method, Role};
 
 /// Most questions end within the first batch, and the JVM charges for each frame.
-const FIRST_BATCH: usize = 6;
+const FIRST_BATCH: usize = 4;
 
 #[derive(Clone)]
 pub struct Frame {
@@ -84,7 +84,7 @@ impl<'l> Stack<'l> {
     pub fn get(&mut self, index: usize) -> Result<Option<&Frame>> {
         while self.frames.len() <= index {
             if self.fetched.is_empty() {
-                self.fetch(FIRST_BATCH + 4 * index)?;
+                self.fetch(FIRST_BATCH + 2 * index)?;
             }
             let Some(frame) = self.fetched.pop() else {
                 break;

@@ -81,6 +81,10 @@ impl Findings {
         }
     }
 
+    pub fn has_failed(&self, fact: &Fact) -> bool {
+        self.known.get(fact) == Some(&Outcome::Failed)
+    }
+
     pub fn is_full(&self) -> bool {
         self.known.len() >= MAX_FACTS
     }

@@ -1,5 +1,6 @@
 //! One naming of the agent on the command line: its rules, what it has found, and its output.
 
+mod directory;
 mod findings;
 mod open;
 mod output;

@@ -2,19 +2,19 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, process};
 
 use access::trace::{self, IgnoredEntries};
-use access::{Action, CallTree, Filter, Rules, Settings};
+use access::{Filter, Rules, Settings};
 use jvmti::{Error, Jvmti, Result};
-use metadata::{Format, Metadata, Mode, Store};
+use metadata::{Format, Mode};
 use options::{Options, Product};
 use parking_lot::Mutex;
 use recording::NotTraced;
 use spool::Spool;
 
-use super::output::{Directory, Output};
+use super::directory::Directory;
+use super::output::Output;
 use super::{Findings, Paths, Schedule, Session, tell_user};
 use crate::class_path::{ClassPath, paths_in};
 use crate::jdk::{self, Jdk};
@@ -96,11 +96,11 @@ impl Session {
         let rules = rules(&options)?;
         let (directory, trace) = match &options.outputs[0] {
             options::Output::Replace(path) => (
-                Some(directory(&options, class_path, path, Mode::Replace)?),
+                Some(Directory::open(&options, class_path, path, Mode::Replace)?),
                 None,
             ),
             options::Output::Merge(path) => (
-                Some(directory(&options, class_path, path, Mode::Merge)?),
+                Some(Directory::open(&options, class_path, path, Mode::Merge)?),
                 None,
             ),
             options::Output::Trace(path) => (
@@ -218,58 +218,6 @@ fn rules(options: &Options) -> Result<Rules> {
         track_reflection_metadata: options.track_reflection_metadata,
         legacy: options.format == Some(Format::Legacy),
     }))
-}
-
-fn directory(
-    options: &Options,
-    class_path: &ClassPath,
-    path: &Path,
-    mode: Mode,
-) -> Result<Directory> {
-    let mut user_code = Filter::default()
-        .with_files(&options.user_code_filter_files)
-        .map_err(Error::other)?;
-    for package in &options.user_packages {
-        let pattern = if package.ends_with('*') {
-            package.clone()
-        } else {
-            format!("{package}.**")
-        };
-        user_code
-            .add(Action::Include, &pattern)
-            .map_err(Error::other)?;
-    }
-    let class_names = match &options.class_name_filter_files[..] {
-        [] => Filter::everything(),
-        files => Filter::default().with_files(files).map_err(Error::other)?,
-    };
-    let mut omitted = Metadata::new();
-    for source in &options.omit {
-        omitted.merge(&metadata::read_path(source).map_err(Error::other)?);
-    }
-    if options.omit_from_class_path {
-        omitted.merge(&metadata::read_class_path(&class_path.entries).map_err(Error::other)?);
-    }
-    let earlier_tree = path.join(CallTree::PARTIAL_FILE);
-    if options.product() == Product::Partial && mode == Mode::Merge && earlier_tree.exists() {
-        let checked = CallTree::new().read_partial(File::open(&earlier_tree)?);
-        checked.map_err(|error| format!("{}: {error}", earlier_tree.display()))?;
-    }
-    let format = options.format.unwrap_or_default();
-    Ok(Directory {
-        store: Store::open(path, mode, format).map_err(Error::other)?,
-        format,
-        omitted,
-        user_code,
-        class_names,
-        predefined: Metadata::new(),
-        last_write: if mode == Mode::Merge {
-            SystemTime::UNIX_EPOCH
-        } else {
-            SystemTime::now()
-        },
-        is_behind: true,
-    })
 }
 
 fn create(path: &Path) -> Result<File> {
