@@ -90,6 +90,9 @@ fn vet(options: &Options) -> Result<()> {
         &options.class_name_filter_files,
     ];
     Filter::everything().with_files(filter_files.into_iter().flatten())?;
+    for path in &options.omit {
+        metadata::read_path(path)?;
+    }
     options.notices.iter().for_each(warn);
     Ok(())
 }
