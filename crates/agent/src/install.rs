@@ -3,7 +3,7 @@
 use jvmti::{Class, ClassFile, Env, Error, Event, Result, Value, mutf8};
 use recording::WarningKind;
 
-use crate::{Tracer, jdk, marking};
+use crate::{Tracer, class_trace, inventory, jdk, marking};
 
 macro_rules! compiled {
     ($name:literal) => {
@@ -13,6 +13,7 @@ macro_rules! compiled {
         )
     };
 }
+pub(crate) use compiled;
 
 const JAVA_CLASSES: [(&str, &[u8]); 3] = [
     compiled!("java/lang/invoke/ReachtraceKey$Caller"),
@@ -29,17 +30,24 @@ pub fn probes(tracer: &'static Tracer, env: Env<'_>) -> Result<()> {
         );
     }
     let marks = marking::is_wanted(tracer).then_some(MARKS_CLASS);
-    for (name, bytes) in JAVA_CLASSES.into_iter().chain(marks) {
-        env.define_class(name, None, bytes)?;
-        // Initialises it, so that no probe can find it half ready.
-        env.find_class(name)?;
+    for class in JAVA_CLASSES.into_iter().chain(marks) {
+        define(env, class)?;
     }
+    inventory::start(tracer, env)?;
+    class_trace::start(tracer, env)?;
     env.jvmti.enable(Event::ClassFileLoad)?;
     env.retransform_classes(&loaded_targets(tracer, env)?)?;
     if !tracer.jdk.is_known() {
         try_out(tracer, env)?;
     }
     env.jvmti.intercept_jni::<Tracer>()
+}
+
+/// Defines one of the agent's Java classes.
+pub fn define(env: Env<'_>, (name, bytes): (&str, &[u8])) -> Result<()> {
+    env.define_class(name, None, bytes)?;
+    // Initialises it, so that no probe can find it half ready.
+    env.find_class(name).map(drop)
 }
 
 fn loaded_targets<'l>(tracer: &Tracer, env: Env<'l>) -> Result<Vec<Class<'l>>> {
@@ -55,12 +63,13 @@ fn loaded_targets<'l>(tracer: &Tracer, env: Env<'l>) -> Result<Vec<Class<'l>>> {
         };
         // Other loaders have classes by now only if a Java agent has started before us.
         let is_target = if env.class_loader(class)?.is_none() {
-            tracer.weaver.is_target(name.as_bytes())
+            tracer.weaver.is_target(name.as_bytes()) || inventory::wants(tracer, name.as_bytes())
         } else {
             tracer.load_class_calls.note_class(name, None);
             env.is_subtype_of(class, any_loader) && env.is_modifiable_class(class)?
         };
-        targets.extend(is_target.then_some(class));
+        let is_traced = class_trace::wants_loaded(tracer, env, class, name)?;
+        targets.extend((is_target || is_traced).then_some(class));
     }
     Ok(targets)
 }

@@ -12,8 +12,10 @@
 //! command line names the agent.
 
 mod class_path;
+mod class_trace;
 mod describe;
 mod install;
+mod inventory;
 mod java;
 mod jdk;
 mod jni_seen;
@@ -29,11 +31,14 @@ mod weave;
 use std::sync::OnceLock;
 
 use jvmti::{
-    Agent, Capability, ClassFile, Env, Error, JniCall, Jvmti, Peek, Phase, Result, Version,
+    Agent, Capability, ClassFile, Env, Error, JniCall, Jvmti, MethodId, Peek, Phase, Result,
+    Version,
 };
 use recording::WarningKind;
 
 use crate::class_path::ClassPath;
+use crate::class_trace::ClassTraces;
+use crate::inventory::Inventory;
 use crate::jdk::Jdk;
 use crate::load_class::LoadClassCalls;
 use crate::methods::Methods;
@@ -52,6 +57,8 @@ struct Tracer {
     marks: coverage::Marks,
     methods: Methods,
     load_class_calls: LoadClassCalls,
+    class_traces: ClassTraces,
+    inventory: Inventory,
 }
 
 jvmti::export_agent!(Tracer, peer = reachtrace_join);
@@ -76,6 +83,12 @@ impl Tracer {
             free.ok_or_else(|| format!("the agent is loaded more than {MAX_SESSIONS} times"))?;
         free.get_or_init(|| Box::leak(Box::new(session)));
         Ok(())
+    }
+
+    fn record(&self, event: impl Into<recording::Event>) {
+        let event = event.into();
+        self.sessions()
+            .for_each(|session| session.record(event.clone()));
     }
 
     fn warn(&self, kind: WarningKind, text: &str) {
@@ -104,6 +117,7 @@ impl Agent for Tracer {
         };
         jvmti.add_capabilities(&[
             Capability::RetransformClasses,
+            Capability::GenerateNativeMethodBindEvents,
             Capability::GetBytecodes,
             Capability::GetConstantPool,
             Capability::GetLineNumbers,
@@ -118,6 +132,8 @@ impl Agent for Tracer {
             marks: coverage::Marks::default(),
             methods: Methods::default(),
             load_class_calls: LoadClassCalls::default(),
+            class_traces: ClassTraces::default(),
+            inventory: Inventory::default(),
         };
         tracer.add(session)?;
         Ok(Some(tracer))
@@ -146,7 +162,13 @@ impl Agent for Tracer {
         let marked = marking::mark(self, env, &file);
         let mut file = file;
         file.bytes = marked.as_deref().unwrap_or(file.bytes);
-        Ok(install::weave(self, &file)?.or(marked))
+        let mut woven = install::weave(self, &file)?;
+        woven = inventory::weave(self, &file, woven.as_deref().unwrap_or(file.bytes))?.or(woven);
+        Ok(
+            class_trace::weave(self, env, &file, woven.as_deref().unwrap_or(file.bytes))?
+                .or(woven)
+                .or(marked),
+        )
     }
 
     fn wants_original_class_files(&self) -> bool {
@@ -156,6 +178,15 @@ impl Agent for Tracer {
     fn original_class_file(&'static self, file: ClassFile<'_>) -> Result<()> {
         marking::note_original(&file);
         Ok(())
+    }
+
+    fn native_method_bind(
+        &'static self,
+        env: Option<Env<'_>>,
+        method: MethodId,
+        address: usize,
+    ) -> Result<()> {
+        env.map_or(Ok(()), |env| inventory::bound(self, env, method, address))
     }
 
     #[inline]
@@ -169,6 +200,8 @@ impl Agent for Tracer {
 
     fn vm_death(&'static self, env: Env<'_>) -> Result<()> {
         let reached = observe::reached_types(self, env);
+        class_trace::finish(self);
+        inventory::record_libraries(self);
         self.sessions().for_each(Session::finish);
         reached
     }

@@ -325,3 +325,24 @@ fn call(code: &mut Snippet, site: Site, method: &str, operand_types: &str) {
     code.int(site.0)
         .invoke_static(PROBE_CLASS, method, &descriptor);
 }
+
+/// The offset of the instruction that follows the first call of a method named `callee`.
+pub fn after_call(
+    class: &ClassFile,
+    code: &classfile::Code,
+    callee: &str,
+) -> classfile::Result<u16> {
+    let mut is_after = false;
+    for instruction in code.instructions() {
+        let instruction = instruction?;
+        if is_after {
+            return Ok(instruction.offset);
+        }
+        is_after = instruction
+            .member(class.pool())?
+            .is_some_and(|called| called.name == callee);
+    }
+    Err(classfile::Error::Refused(
+        "this JDK's method works in an unknown way",
+    ))
+}

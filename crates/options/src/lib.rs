@@ -3,6 +3,7 @@
 //! [`Options::parse`] reads a list of `key` or `key=value` items against one table. It touches no
 //! file, so that `reachtrace run` can check what it passes on before it starts a command.
 
+mod class_pattern;
 #[rustfmt::skip]
 mod table;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use metadata::Format;
 
+pub use crate::class_pattern::ClassPattern;
 use crate::table::{Kind, TABLE};
 
 /// Where the agent's result goes.
@@ -66,8 +68,8 @@ pub struct Options {
     pub drop_test_facts: bool,
     pub coverage: bool,
     pub reached_types: bool,
-    pub trace_init: Vec<String>,
-    pub trace_new: Vec<String>,
+    pub trace_init: Vec<ClassPattern>,
+    pub trace_new: Vec<ClassPattern>,
     /// What the user should be told about options that have no effect.
     pub notices: Vec<String>,
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use self::Kind::{Obsolete, Path, Switch, Text};
-use crate::{Options, Output};
+use crate::{ClassPattern, Options, Output};
 
 /// What follows a key, and where it goes.
 pub enum Kind {
@@ -48,8 +48,8 @@ pub const TABLE: &[(&str, Kind)] = &[
     ("drop-test-facts", Switch(|o, on| o.drop_test_facts = on)),
     ("coverage", Switch(|o, on| o.coverage = on)),
     ("reached-types", Switch(|o, on| o.reached_types = on)),
-    ("trace-init", Text(|o, text| push(&mut o.trace_init, text))),
-    ("trace-new", Text(|o, text| push(&mut o.trace_new, text))),
+    ("trace-init", Text(|o, text| ClassPattern::parse(text).map(|pattern| o.trace_init.push(pattern)))),
+    ("trace-new", Text(|o, text| ClassPattern::parse(text).map(|pattern| o.trace_new.push(pattern)))),
 ];
 
 fn seconds(text: &str, least: u32) -> Result<Duration, String> {

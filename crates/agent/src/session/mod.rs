@@ -34,7 +34,7 @@ pub struct Session {
     /// Whether events have a recording to go to.
     pub records: bool,
     /// Whether `reachtrace run` speaks to the user for us.
-    is_under_run: bool,
+    pub is_under_run: bool,
     jvm: recording::Jvm,
     findings: Mutex<Findings>,
     /// The stacks of all accesses, in the modes that need them.
