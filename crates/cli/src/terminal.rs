@@ -1,6 +1,7 @@
 //! Messages for people, and the escaping that keeps a traced program's text from driving the terminal.
 
 use std::fmt::{self, Display, Write};
+use std::io;
 
 /// Shows text with control and direction-changing characters as escapes.
 pub struct Plain<T>(pub T);
@@ -22,7 +23,9 @@ impl<T: Display> Display for Plain<T> {
 
 /// One line on stderr, which leaves stdout to results and to the traced command.
 pub fn note(message: impl Display) {
-    anstream::eprintln!("reachtrace: {}", Plain(message));
+    // One write, which the command's own output cannot split. The terminal may have gone.
+    let line = format!("reachtrace: {}\n", Plain(message));
+    _ = io::Write::write_all(&mut io::stderr(), line.as_bytes());
 }
 
 /// A [`note`] about why the work is not done.

@@ -14,7 +14,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{io, process};
 
 /// Starts the agent's options under a run. All that follows, commas included, is the spool's path.
@@ -78,7 +78,10 @@ impl Spool {
 
     /// Whether a run opened this spool and ended without removing it.
     pub fn is_abandoned(&self) -> bool {
-        Presence::lasts(&self.0.join(LOCK)) == Some(false)
+        // Without a lock it is either being opened, or the rest of one that was being removed.
+        let age = || fs::metadata(&self.0).ok()?.modified().ok()?.elapsed().ok();
+        let is_old = || age().is_some_and(|age| age > Duration::from_secs(3600));
+        Presence::lasts(&self.0.join(LOCK)).map_or_else(is_old, |lasts| !lasts)
     }
 
     /// The options that the run gives its agents.

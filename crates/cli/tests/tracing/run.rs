@@ -4,7 +4,7 @@ use std::fs;
 
 use testkit::{Run, jdks, workspace_root};
 
-use crate::project::{METADATA, OUT, Project, RECORDING, assert_code, assert_has};
+use crate::project::{METADATA, OUT, Project, REACHTRACE, RECORDING, assert_code, assert_has};
 
 #[test]
 fn the_example_is_traced_on_every_jdk() {
@@ -195,6 +195,31 @@ fn a_failed_write_is_reported_and_leaves_the_file_whole() {
     assert_code(&finished, 2);
     assert_has(&finished.stderr, "reachability-metadata.json");
     assert_eq!(project.read(METADATA), "broken\n");
+}
+
+#[test]
+fn a_write_that_finds_no_room_is_reported_and_leaves_the_file_whole() {
+    let project = Project::new();
+    let old = format!(r#"{{"comment": "{}"}}"#, "long ".repeat(100_000));
+    project.write(METADATA, &old);
+    let script = r#"ulimit -f 200; exec "$0" run -- java app.Steps class:a.New"#;
+    // The agent must be unpacked before the limit holds.
+    project.reachtrace("agent-path").succeed();
+    let finished = project.command("sh").args(["-c", script, REACHTRACE]).finish();
+    assert_code(&finished, 2);
+    assert_has(&finished.stderr, "reachability-metadata.json");
+    assert!(project.read(METADATA) == old);
+    assert_eq!(project.list(OUT), ["reachability-metadata.json"]);
+}
+
+#[test]
+fn facts_that_a_jvm_could_not_write_fail_the_run() {
+    let project = Project::new();
+    let steps: String = (0..200).map(|n| format!(" class:a.Name{n}")).collect();
+    let script = format!("java app.Steps; ulimit -f 1; java app.Steps {steps}");
+    let finished = project.run_script("", &script).finish();
+    assert_code(&finished, 2);
+    assert_has(&finished.stderr, "facts are missing");
 }
 
 #[test]

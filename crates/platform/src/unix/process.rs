@@ -4,9 +4,9 @@ use std::process::{Child, Command, ExitCode, ExitStatus};
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::{io, mem, ptr};
 
-use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ};
 
-const RELAYED: [c_int; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+const CAUGHT: [c_int; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ];
 
 /// The process that signals go to, or 0.
 static CHILD: AtomicI32 = AtomicI32::new(0);
@@ -39,7 +39,7 @@ impl SignalRelay {
                 (signal, old)
             })
         };
-        let replaced = RELAYED.into_iter().filter_map(replace).collect();
+        let replaced = CAUGHT.into_iter().filter_map(replace).collect();
         SignalRelay { replaced }
     }
 
@@ -68,6 +68,10 @@ impl Drop for SignalRelay {
 }
 
 extern "C" fn relay(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+    // This one is about a write of our own, which now fails with an error instead.
+    if signal == SIGXFSZ {
+        return;
+    }
     let child = CHILD.load(SeqCst);
     if child == 0 {
         return PENDING.store(signal, SeqCst);
