@@ -50,6 +50,15 @@
             <artifactId>native-maven-plugin</artifactId>
             <version>1.1.8</version>
             <extensions>true</extensions>
+            <executions>
+              <!-- The plugin merges what the forks wrote only as part of an execution. -->
+              <execution>
+                <id>test-native</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+              </execution>
+            </executions>
             <configuration>
               <agent>
                 <metadataCopy>

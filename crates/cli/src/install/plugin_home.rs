@@ -95,7 +95,9 @@ pub fn install(arguments: &Arguments) -> Result<()> {
     }
     let home = quoted(&home);
     anstream::println!("\nUse it as you would a GraalVM:");
-    anstream::println!("  GRAALVM_HOME={home} mvn -Pnative -Dagent=true test native:metadata-copy");
+    anstream::println!(
+        "  GRAALVM_HOME={home} mvn -Pnative -Dagent=true -DskipNativeTests test native:metadata-copy"
+    );
     anstream::println!("  GRAALVM_HOME={home} gradle -Pagent test metadataCopy");
     Ok(())
 }
