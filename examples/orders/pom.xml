@@ -52,4 +52,54 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- Traces the tests with the agent as a dependency: mvn test -Dreachtrace.repository=URL -->
+  <profiles>
+    <profile>
+      <id>reachtrace</id>
+      <activation>
+        <property>
+          <name>reachtrace.repository</name>
+        </property>
+      </activation>
+      <repositories>
+        <repository>
+          <id>reachtrace</id>
+          <url>${reachtrace.repository}</url>
+        </repository>
+      </repositories>
+      <dependencies>
+        <dependency>
+          <groupId>reachtrace</groupId>
+          <artifactId>reachtrace-agent</artifactId>
+          <version>0.1.0</version>
+          <type>so</type>
+          <classifier>linux-x86_64</classifier>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <!-- Gives each dependency's file a property. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>properties</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <argLine>"-agentpath:${reachtrace:reachtrace-agent:so:linux-x86_64}=config-merge-dir=target/reachtrace,drop-test-facts"</argLine>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -78,7 +78,8 @@ pub fn behind_manifest(entries: &[PathBuf]) -> Vec<PathBuf> {
         let urls = urls.flatten().unwrap_or_default();
         urls.split_whitespace()
             .filter_map(url_to_path)
-            .map(|path| jar.with_file_name("").join(path))
+            // A path through the jar's directory would be gone with it.
+            .flat_map(|path| fs::canonicalize(jar.with_file_name("").join(path)))
             .collect::<Vec<_>>()
     };
     entries

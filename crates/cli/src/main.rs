@@ -7,6 +7,7 @@ mod disassemble;
 mod explain;
 mod install;
 mod libraries;
+mod manual;
 mod terminal;
 mod tracing;
 
@@ -31,6 +32,8 @@ enum Command {
     Install(install::Command),
     #[command(flatten)]
     Disassemble(disassemble::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 fn main() -> ExitCode {
@@ -51,5 +54,6 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Configure(command) => command.run(),
         Command::Install(command) => command.run(),
         Command::Disassemble(command) => command.run(),
+        Command::Manual(command) => command.run(),
     }
 }
