@@ -19,6 +19,9 @@ use jvmti::{
     MethodId, Result,
 };
 
+// Links the unwinder statically, so that the library needs nothing but libc.
+use platform as _;
+
 use builder::Builder;
 use options::Options;
 

@@ -4,6 +4,7 @@
 mod builds;
 mod check;
 mod flags;
+mod natives;
 mod process;
 mod project;
 mod run;

@@ -1,0 +1,5 @@
+module app {
+    requires bound;
+    requires foreign;
+    requires registered;
+}

@@ -1,0 +1,3 @@
+module bound {
+    exports bound;
+}

@@ -1,0 +1,3 @@
+module foreign {
+    exports foreign;
+}

@@ -1,0 +1,3 @@
+module registered {
+    exports registered;
+}
