@@ -23,6 +23,8 @@ impl Flags {
     pub const STATIC: Flags = Flags(0x0008);
     pub const FINAL: Flags = Flags(0x0010);
     pub const BRIDGE: Flags = Flags(0x0040);
+    pub const VOLATILE: Flags = Flags(0x0040);
+    pub const TRANSIENT: Flags = Flags(0x0080);
     pub const NATIVE: Flags = Flags(0x0100);
     pub const INTERFACE: Flags = Flags(0x0200);
     pub const ABSTRACT: Flags = Flags(0x0400);

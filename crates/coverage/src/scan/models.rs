@@ -58,13 +58,15 @@ impl<'a> UsedMembers<'a> {
     }
 
     pub fn model(&self, name: &str, class: &ClassFile) -> Option<Model> {
-        const TRANSIENT: Flags = Flags(0x0080);
+        // Volatile fields are reached by atomic updaters and var handles, whatever the data.
+        const NO_DATA: [Flags; 4] = [
+            Flags::STATIC,
+            Flags::SYNTHETIC,
+            Flags::TRANSIENT,
+            Flags::VOLATILE,
+        ];
         let used = self.0.get(name)?;
-        let is_state = |flags: Flags| {
-            ![Flags::STATIC, Flags::SYNTHETIC, TRANSIENT]
-                .iter()
-                .any(|&it| flags.has(it))
-        };
+        let is_state = |flags: Flags| !NO_DATA.iter().any(|&it| flags.has(it));
         let fields = class.fields().iter().filter(|field| is_state(field.flags));
         let fields: BTreeSet<String> = fields.map(|field| field.name.to_string()).collect();
         let properties: BTreeSet<String> = fields.iter().map(|it| it.to_lowercase()).collect();
