@@ -189,7 +189,19 @@ pub fn reached_types(tracer: &Tracer, env: Env<'_>) -> Result<()> {
     Ok(())
 }
 
+/// Woven code asks its loader for our classes, and the loader may look for them in any way.
+fn names_our_class(access: &Access) -> bool {
+    match &access.call {
+        Call::Name { name, .. } => name.starts_with("java.lang.invoke.Reachtrace"),
+        Call::Resource { name, .. } => name.contains("java/lang/invoke/Reachtrace"),
+        _ => false,
+    }
+}
+
 fn judge(tracer: &Tracer, access: &Access, stack: &mut Stack<'_>) -> Result<Verdict> {
+    if names_our_class(access) {
+        return Ok(Verdict::Seen);
+    }
     tracer
         .sessions()
         .try_fold(Verdict::Seen, |verdict, session| {

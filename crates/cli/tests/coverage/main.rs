@@ -123,6 +123,7 @@ fn a_changed_class_starts_from_nothing() {
 fn marks_are_invisible_and_reach_other_loaders() {
     for jdk in jdks() {
         let project = Project::with("Mirror");
+        project.copy("Mirror$ChildFirst", "classes");
         project.copy("Branches", "plugins");
         let program = ["demo.Mirror", "plugins"];
         let mut java = jdk.java();

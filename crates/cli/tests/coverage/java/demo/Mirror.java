@@ -20,9 +20,22 @@ public class Mirror implements Serializable {
             System.out.println(Arrays.toString(e.getStackTrace()));
         }
         URL[] plugins = {Path.of(args[0]).toUri().toURL()};
-        try (URLClassLoader loader = new URLClassLoader(plugins, null)) {
+        try (URLClassLoader loader = new ChildFirst(plugins)) {
             Object arguments = new String[] {"left", "java.lang.String"};
             loader.loadClass("demo.Branches").getMethod("main", String[].class).invoke(null, arguments);
+        }
+    }
+
+    /** Looks for every class, the agent's included, through probed APIs. */
+    static class ChildFirst extends URLClassLoader {
+        ChildFirst(URL[] urls) {
+            super(urls, null);
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            URL file = getResource(name.replace('.', '/') + ".class");
+            return file != null && file.getProtocol().equals("file") ? findClass(name) : Class.forName(name);
         }
     }
 }
