@@ -7,15 +7,10 @@ use recording::{Class, Frame, JvmRun, LibraryLoad, NativeBinding, Recording};
 /// What `--enable-native-access` calls the class path.
 const UNNAMED: &str = "ALL-UNNAMED";
 
-const SYSTEM_DIRECTORIES: [&str; 7] = [
-    "/lib/",
-    "/lib64/",
-    "/usr/lib/",
-    "/usr/lib64/",
-    "/System/",
-    "linux-",
-    "C:\\Windows\\",
-];
+/// The C library and what a JVM itself links to, by the start of their file names. Any other
+/// library in `/usr/lib` came with some package, and may be missing where the image runs.
+const SYSTEM_LIBRARIES: &str = "linux-vdso. linux-gate. ld-linux ld-musl libc. libm. libdl. \
+    libpthread. librt. libresolv. libutil. libnss_ libgcc_s. libstdc++. libz.";
 
 /// Where a library comes from, which decides whether it must be shipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -88,10 +83,7 @@ impl<'a> Inventory<'a> {
                 Provider::Reachtrace
             } else if home.is_some_and(|home| name.starts_with(home)) {
                 Provider::Jdk
-            } else if SYSTEM_DIRECTORIES
-                .iter()
-                .any(|directory| name.starts_with(directory))
-            {
+            } else if is_systems(name) {
                 Provider::System
             } else {
                 Provider::Application
@@ -118,14 +110,6 @@ impl<'a> Inventory<'a> {
                 self.other_bindings.push(binding);
                 continue;
             };
-            // A JNI library is the program's, also where a package manager put it.
-            let serves_program = binding
-                .method
-                .as_ref()
-                .is_some_and(|method| !method.class.is_jdk());
-            if serves_program && library.provider == Provider::System {
-                library.provider = Provider::Application;
-            }
             library.bindings.push(binding);
         }
     }
@@ -162,6 +146,15 @@ pub fn requester(load: &LibraryLoad) -> Option<&Frame> {
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn is_systems(library: &str) -> bool {
+    SYSTEM_LIBRARIES
+        .split(' ')
+        .any(|start| file_name(library).starts_with(start))
+        || library.starts_with("/usr/lib/") && library.ends_with(".dylib")
+        || library.starts_with("/System/")
+        || library.to_lowercase().starts_with("c:\\windows\\")
 }
 
 /// The JDK's directory, with its last separator, if `library` is `HOME/lib/server/libjvm.so`.

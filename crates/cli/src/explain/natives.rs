@@ -124,7 +124,11 @@ pub fn tables(inventory: &Inventory<'_>, full: bool) -> Vec<Table> {
         Table {
             caption: "Native methods and downcalls".to_owned(),
             columns: &["Library", "Symbol", "Behind"],
-            rows: bindings.map(|binding| binding_row(binding)).collect(),
+            rows: Vec::from_iter(
+                bindings
+                    .map(|binding| binding_row(binding))
+                    .collect::<BTreeSet<_>>(),
+            ),
         },
         Table {
             caption: "Native access".to_owned(),
@@ -142,6 +146,7 @@ fn library_row(name: &str, library: &Library<'_>) -> Vec<String> {
         Provider::Reachtrace => "reachtrace",
     };
     let loaded_by = match library.loads.as_slice() {
+        _ if library.provider == Provider::Jdk => String::new(),
         [] if library.provider == Provider::Application => "native code".to_owned(),
         [] => String::new(),
         [only] => request(only),

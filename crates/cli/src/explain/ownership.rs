@@ -14,10 +14,10 @@ pub enum Owner {
     Jdk,
 }
 
-/// The user's classes are those in a directory, and those in the packages of the main class.
-#[derive(Default)]
+/// The user's classes are those in a directory, those in or below a main class's package, and those
+/// that share its jar and its root package, as in a fat jar.
 pub struct Ownership {
-    /// Such as `com.example`, or nothing for the default package.
+    mains: Vec<Arc<Class>>,
     root_packages: HashSet<String>,
 }
 
@@ -30,7 +30,7 @@ impl Ownership {
         let origins = recording.origins().map(|origin| &origin.stack);
         let traces = recording.class_traces().map(|trace| &trace.stack);
         let mut seen = HashSet::new();
-        let (mut mains, mut launchers) = (HashSet::<&Arc<str>>::new(), HashSet::new());
+        let [mut mains, mut launchers, mut unpacked] = <[HashSet<&Arc<Class>>; 3]>::default();
         for stack in origins.chain(traces).chain(loads) {
             if !seen.insert(stack.frames().as_ptr()) {
                 continue;
@@ -39,40 +39,47 @@ impl Ownership {
             // or a packaging tool's.
             let mut runs_program = false;
             for Frame { method, .. } in stack.frames() {
-                let unpacked = is_unpacked(&method.class);
-                if &*method.name == "main" && !method.class.is_jdk() {
-                    let is_launcher = runs_program && !unpacked;
-                    let classes = if is_launcher {
-                        &mut launchers
-                    } else {
-                        &mut mains
-                    };
-                    classes.insert(&method.class.name);
-                    runs_program = true;
-                }
-                runs_program |= unpacked;
+                let is_main = &*method.name == "main" && !method.class.is_jdk();
+                let classes = match (is_main, is_unpacked(&method.class)) {
+                    (true, false) if runs_program => &mut launchers,
+                    (true, _) => &mut mains,
+                    (false, true) => &mut unpacked,
+                    (false, false) => continue,
+                };
+                classes.insert(&method.class);
+                runs_program = true;
             }
         }
+        let mains = Vec::from_iter(mains.difference(&launchers).map(|&main| main.clone()));
         let roots = mains
-            .difference(&launchers)
-            .map(|class| root_package(class).to_owned());
+            .iter()
+            .chain(unpacked)
+            .map(|class| root_package(&class.name).to_owned());
         Ownership {
             root_packages: roots.collect(),
+            mains,
         }
     }
 
     pub fn owner(&self, class: &Class) -> Owner {
+        let goes_with = |main: &Arc<Class>| {
+            let package = main.name.rfind('.').map(|dot| &main.name[..=dot]);
+            package.is_some_and(|package| class.name.starts_with(package))
+                || main.location == class.location
+                    && roots(&class.name).any(|root| root == root_package(&main.name))
+        };
         if class.is_jdk() {
             Owner::Jdk
-        } else if is_unpacked(class) || self.is_in_users_package(&class.name) {
+        } else if is_unpacked(class) || self.mains.iter().any(goes_with) {
             Owner::User
         } else {
             Owner::Library
         }
     }
 
-    pub fn is_in_users_package(&self, class: &str) -> bool {
-        self.root_packages.contains(root_package(class))
+    /// A guess from a class's name alone.
+    pub fn seems_users(&self, class: &str) -> bool {
+        roots(class).any(|root| self.root_packages.contains(root))
     }
 
     /// The innermost of the user's frames, or else the innermost outside the JDK.
@@ -102,4 +109,10 @@ fn root_package(class: &str) -> &str {
     };
     let last_dot = class.match_indices('.').take(depth).last();
     &class[..last_dot.map_or(0, |(at, _)| at)]
+}
+
+/// The root packages that a class may be under: `shop.model.Order` goes with `shop.Main` too.
+fn roots(class: &str) -> impl Iterator<Item = &str> {
+    let first = class.split_once('.').map(|(first, _)| first);
+    first.into_iter().chain([root_package(class)])
 }

@@ -144,6 +144,13 @@ impl<'a> Answer<'a> {
         } else {
             STACKS_SHOWN
         };
+        for trace in &self.traces {
+            let thread = Plain(on_thread(trace.thread.as_ref()));
+            writeln!(out, "{STRONG}{}{STRONG:#}", Plain(&trace.class))?;
+            writeln!(out, "  {}{thread}", past_tense(trace.kind))?;
+            write_stack(detail, out, &trace.stack, owners)?;
+            writeln!(out)?;
+        }
         let groups = grouped(&self.origins, |origin| {
             (
                 &origin.api,
@@ -194,17 +201,12 @@ impl<'a> Answer<'a> {
                 Plain(rule),
                 Plain(api)
             )?;
-            if index < shown {
+            // Beside a real answer, the JDK's own lookups are worth no more than a mention.
+            let is_aside = !test_noise && !groups.is_empty() && detail == Detail::Folded;
+            if index < shown && !is_aside {
                 write_stack(detail, out, stack, owners)?;
                 writeln!(out)?;
             }
-        }
-        for trace in &self.traces {
-            let thread = Plain(on_thread(trace.thread.as_ref()));
-            writeln!(out, "{STRONG}{}{STRONG:#}", Plain(&trace.class))?;
-            writeln!(out, "  {}{thread}", past_tense(trace.kind))?;
-            write_stack(detail, out, &trace.stack, owners)?;
-            writeln!(out)?;
         }
         let hidden = groups.len().saturating_sub(shown) + left_out.len().saturating_sub(shown);
         if hidden > 0 {

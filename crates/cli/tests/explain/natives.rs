@@ -27,7 +27,7 @@ pub fn events() -> Vec<Event> {
         "/lib/libc.so.6",
         "/cache/libreachtrace.so",
         "/app/libdb.so",
-        "/app/libdependency.so",
+        "/lib/libdependency.so",
     ];
     let mut events = Vec::from(libraries.map(|name| {
         NativeLibrary {
@@ -68,7 +68,7 @@ fn it_says_what_to_ship_and_what_to_enable() {
 Libraries
   From         Library                               Loaded by
   application  /app/libdb.so                         System.loadLibrary at org.db.Db.open(Db.java:7) [db.jar]
-  application  /app/libdependency.so                 native code
+  application  /lib/libdependency.so                 native code
   system       /lib/libc.so.6
   JDK          /usr/lib/jvm/25/lib/libnio.so
   JDK          /usr/lib/jvm/25/lib/server/libjvm.so

@@ -37,6 +37,8 @@ impl Scene {
         command
             .current_dir(&self.directory)
             .env_remove("CLICOLOR_FORCE")
+            .env_remove("JAVA_TOOL_OPTIONS")
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .args(arguments);
         command
     }

@@ -209,6 +209,11 @@ fn the_users_frames_are_told_in_a_fat_jar_and_under_a_launcher() {
         marked(&fat.map(|method| (method, "/all.jar"))),
         "com.shop.db.Store.load com.shop.Main.main"
     );
+    let sample = [
+        ("org.frame.Beans.create", "/frame.jar"),
+        ("org.frame.pets.Main.main", "/pets.jar"),
+    ];
+    assert_eq!(marked(&sample), "org.frame.pets.Main.main");
     let test = [
         ("com.shop.ShopTest.buys", "/test-classes"),
         ("org.runner.Fork.main", "/runner.jar"),

@@ -1,7 +1,10 @@
 //! What the page's script is given. `page.js` describes the same shapes.
 
-use foldhash::HashMap;
-use recording::{Frame, Outcome, Recording, Stack, Thread};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use metadata::{Fact, Metadata};
+use recording::{Frame, Origin, Outcome, Recording, Stack, Thread};
 use serde::Serialize;
 
 use crate::explain::origin::{frame_text, responsible, short_container};
@@ -38,34 +41,32 @@ impl Data {
         let mut tables = Tables::default();
         // What is most likely to be looked for comes first.
         let owners = Ownership::of(recording);
-        let mut origins = Vec::from_iter(recording.origins());
-        origins.sort_by_cached_key(|origin| {
-            let classes = origin.fact.classes();
-            let is_users = classes
-                .iter()
-                .any(|class| owners.is_in_users_package(class));
+        let mut origins = Vec::from_iter(facts_with_origins(recording));
+        origins.sort_by_cached_key(|(fact, origin)| {
+            let is_users = fact.classes().iter().any(|class| owners.seems_users(class));
             (origin.outcome == Outcome::Failed, !is_users)
         });
         let mut accesses = Vec::from_iter(recording.dropped());
         accesses.sort_by_key(|access| !access.test_noise);
 
         let mut facts = Vec::new();
-        for origin in origins {
+        for (fact, origin) in origins {
             let entry = Entry {
-                kind: origin.fact.kind().noun(2),
+                kind: fact.kind().noun(2),
                 source: responsible(origin).and_then(short_container),
                 api: &origin.api,
                 thread: origin.thread.as_ref(),
                 stack: &origin.stack,
                 failed: origin.outcome == Outcome::Failed,
             };
-            facts.push(tables.row(origin.fact.to_string(), &entry));
+            facts.push(tables.row(fact.to_string(), &entry));
         }
-        let mut dropped = Vec::new();
+        let (mut dropped, mut listed) = (Vec::new(), HashSet::default());
         for access in accesses {
             let entry = Entry::of_stack(&access.rule, &access.api, None, &access.stack);
             let names = lost_names(recording, access).into_iter();
-            dropped.extend(names.map(|name| tables.row(name, &entry)));
+            let new = names.filter(|name| listed.insert((name.clone(), &access.rule)));
+            dropped.extend(new.map(|name| tables.row(name, &entry)));
         }
         let traces = recording.class_traces().map(|trace| {
             let entry = Entry::of_stack(
@@ -103,6 +104,22 @@ impl Data {
             sections,
         }
     }
+}
+
+/// The facts as the metadata has them. One that only another implies, as a field implies its type,
+/// has the origin of that other.
+fn facts_with_origins(recording: &Recording) -> BTreeMap<Fact, &Origin> {
+    let mut facts = BTreeMap::new();
+    for origin in recording.origins() {
+        for (_, implied) in Metadata::from_iter([origin.fact.clone()])
+            .modernized()
+            .iter()
+        {
+            facts.entry(implied).or_insert(origin);
+        }
+        facts.insert(origin.fact.clone(), origin);
+    }
+    facts
 }
 
 struct Entry<'a> {

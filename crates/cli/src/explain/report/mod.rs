@@ -11,7 +11,7 @@ use recording::Recording;
 
 use super::inventory::Inventory;
 use super::origin::frame_text;
-use super::{RecordingFile, Section, Table, counted, natives};
+use super::{RecordingFile, Section, Table, natives};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -46,8 +46,7 @@ impl Report {
         directory
             .and_then(|()| fs::write(&self.output, page))
             .with_context(|| format!("cannot write {output}"))?;
-        let facts = counted(recording.origins().len(), "fact");
-        terminal::note(format_args!("wrote {output} with {facts}"));
+        terminal::note(format_args!("wrote {output}"));
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -304,7 +304,7 @@ function tableView({ caption, columns, rows }) {
   const body = make("tbody");
   /** @param {string} cell */
   const renderCell = (cell = "") =>
-    make("td", { className: cell.length < 24 ? "short" : "" }, cell);
+    make("td", { className: cell.length < 40 ? "short" : "" }, cell);
   /** @param {string[]} row */
   const renderCells = (row) => make("tr", {}, ...used.map((column) => renderCell(row[column])));
   const pages = pager(body, renderCells, FIRST_ROWS);

@@ -1,0 +1,5 @@
+module app {
+    requires codec;
+    requires plain;
+    requires store;
+}

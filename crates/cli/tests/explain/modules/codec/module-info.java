@@ -1,0 +1,3 @@
+module codec {
+    exports codec;
+}

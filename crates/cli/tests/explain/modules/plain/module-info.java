@@ -1,0 +1,3 @@
+module plain {
+    exports plain;
+}

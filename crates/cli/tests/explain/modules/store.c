@@ -1,0 +1,1 @@
+int store_version(void) { return 1; }
