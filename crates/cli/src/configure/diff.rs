@@ -1,5 +1,6 @@
 //! `diff`: what one set of metadata has and another lacks.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -60,10 +61,9 @@ impl Args {
     }
 }
 
-fn read(path: &Path) -> Result<(Metadata, Vec<Format>)> {
+fn read(path: &Path) -> Result<(Metadata, BTreeSet<Format>)> {
     let loader = Loader::new().tree(path)?;
-    let mut formats = loader.formats().to_vec();
-    formats.sort_unstable();
+    let formats = loader.formats().clone();
     if formats.is_empty() {
         terminal::warn(format_args!("{} holds no metadata file", path.display()));
     }

@@ -3,6 +3,7 @@
 mod documents;
 mod entries;
 mod parser;
+mod pool;
 mod sources;
 mod types;
 
@@ -15,6 +16,6 @@ impl Metadata {
     /// Adds the document that `reader` is about to read, which may be part of a larger text.
     /// After an error the set holds a part of it.
     pub fn read_document(&mut self, kind: FileKind, reader: &mut json::Reader) -> json::Result<()> {
-        parser::Parser::new(kind, reader, self, &mut parser::Names::none()).document()
+        parser::Parser::new(kind, reader, self, None).document()
     }
 }

@@ -1,53 +1,11 @@
 //! What the readers of all documents share: objects, lists, names, conditions and notes.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
-
+use super::pool::{Pool, Via};
 use crate::json::{Error, Position, Reader, Result, Token, Value};
 use crate::set::{Note, Place};
-use crate::{Condition, Fact, FileKind, Format, Metadata, Name, source_name};
-
-/// The names met so far. Large inputs repeat few names, so sharing them saves time and memory.
-pub(super) struct Names {
-    sharing: bool,
-    single: HashSet<Name, RandomState>,
-    lists: HashSet<Arc<[Name]>, RandomState>,
-}
-
-impl Names {
-    pub fn shared() -> Names {
-        Names {
-            sharing: true,
-            single: HashSet::default(),
-            lists: HashSet::default(),
-        }
-    }
-
-    /// For a document too small to gain from sharing.
-    pub fn none() -> Names {
-        Names {
-            sharing: false,
-            ..Names::shared()
-        }
-    }
-}
-
-fn share<T>(known: &mut HashSet<Arc<T>, RandomState>, sharing: bool, value: &T) -> Arc<T>
-where
-    T: ?Sized + std::hash::Hash + Eq,
-    for<'a> Arc<T>: From<&'a T>,
-{
-    if !sharing {
-        return value.into();
-    }
-    known.get(value).cloned().unwrap_or_else(|| {
-        let shared = Arc::from(value);
-        known.insert(Arc::clone(&shared));
-        shared
-    })
-}
+use crate::{Condition, Fact, FileKind, Format, Metadata, Name, Part, TypeRef, source_name};
 
 /// Where an object stood, and the keys in it that its reader did not know.
 pub(super) struct Object {
@@ -71,7 +29,8 @@ pub(super) struct Parser<'p, 'r> {
     pub kind: FileKind,
     pub reader: &'p mut Reader<'r>,
     pub out: &'p mut Metadata,
-    names: &'p mut Names,
+    /// `None` for a document too small to gain from one.
+    pool: Option<&'p mut Pool>,
     /// The current entry has a shape whose meaning we do not know.
     pub puzzled: bool,
     /// The oldest builder that knows all that was read.
@@ -87,13 +46,13 @@ impl<'p, 'r> Parser<'p, 'r> {
         kind: FileKind,
         reader: &'p mut Reader<'r>,
         out: &'p mut Metadata,
-        names: &'p mut Names,
+        pool: Option<&'p mut Pool>,
     ) -> Self {
         Parser {
             kind,
             reader,
             out,
-            names,
+            pool,
             puzzled: false,
             needs: Format::Graalvm23,
             has_old_section: false,
@@ -112,12 +71,18 @@ impl<'p, 'r> Parser<'p, 'r> {
 
     pub fn name(&mut self) -> Result<Name> {
         let text = self.reader.string()?;
-        Ok(share(&mut self.names.single, self.names.sharing, text))
+        Ok(self
+            .pool
+            .as_mut()
+            .map_or_else(|| text.into(), |pool| pool.name(text)))
     }
 
     pub fn type_name(&mut self) -> Result<Name> {
         let text = source_name(self.reader.string()?);
-        Ok(share(&mut self.names.single, self.names.sharing, &*text))
+        Ok(self
+            .pool
+            .as_mut()
+            .map_or_else(|| (&*text).into(), |pool| pool.name(&text)))
     }
 
     /// An array of names, each read by `item`.
@@ -128,11 +93,11 @@ impl<'p, 'r> Parser<'p, 'r> {
             parser.spare_list.push(name);
             Ok(())
         })?;
-        Ok(share(
-            &mut self.names.lists,
-            self.names.sharing,
-            &self.spare_list[..],
-        ))
+        let names = &self.spare_list[..];
+        Ok(self
+            .pool
+            .as_mut()
+            .map_or_else(|| names.into(), |pool| pool.list(names)))
     }
 
     pub fn array(&mut self, mut element: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
@@ -245,6 +210,24 @@ impl<'p, 'r> Parser<'p, 'r> {
     pub fn keep_notes(&mut self, notes: Vec<Note>, place: impl Fn() -> Place) {
         for note in notes {
             self.out.notes.insert(place(), note);
+        }
+    }
+
+    pub fn add_parts(
+        &mut self,
+        subject: TypeRef,
+        condition: Condition,
+        parts: impl Iterator<Item = (Via, Part)>,
+    ) {
+        if let Some(pool) = &mut self.pool {
+            return pool.add((subject, condition), parts);
+        }
+        let entry = self.out.entry(subject, condition);
+        for (via, part) in parts {
+            match via {
+                Via::Reflection => entry.reflection.insert(part),
+                Via::Jni => entry.jni.insert(part),
+            };
         }
     }
 

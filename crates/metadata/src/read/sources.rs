@@ -1,10 +1,13 @@
 //! Finding metadata in directories, jars and class paths.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::thread;
 
-use super::parser::{Names, Parser};
+use super::parser::Parser;
+use super::pool::Pool;
 use crate::class_path::{self, Container, Opened};
 use crate::format::class_data_name;
 use crate::json::Reader;
@@ -13,6 +16,8 @@ use crate::{Error, Fact, FileKind, Format, Metadata, Result};
 /// The largest metadata file that is read.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_CLASS_BYTES: u64 = 64 << 20;
+/// Each thread holds its own copy of what its inputs share with the others.
+const MAX_THREADS: usize = 4;
 /// Where the builder looks in each entry of a class path.
 const SHIPPED: &str = "META-INF/native-image/";
 
@@ -50,20 +55,11 @@ enum ClassData {
 }
 
 /// Reads any number of inputs into one set, which is cheaper than merging a set for each.
+#[derive(Default)]
 pub struct Loader {
     metadata: Metadata,
-    names: Names,
-    formats: Vec<Format>,
-}
-
-impl Default for Loader {
-    fn default() -> Loader {
-        Loader {
-            metadata: Metadata::new(),
-            names: Names::shared(),
-            formats: Vec::new(),
-        }
-    }
+    pool: Pool,
+    formats: BTreeSet<Format>,
 }
 
 impl Loader {
@@ -72,14 +68,15 @@ impl Loader {
         Loader::default()
     }
 
-    /// The generation of each file read so far, without repetitions. If there are none, no file
+    /// The generation of each file read so far. If there are none, no file
     /// was found.
-    pub fn formats(&self) -> &[Format] {
+    pub fn formats(&self) -> &BTreeSet<Format> {
         &self.formats
     }
 
     /// All that was read.
-    pub fn finish(self) -> Metadata {
+    pub fn finish(mut self) -> Metadata {
+        self.pool.drain_into(&mut self.metadata);
         self.metadata
     }
 
@@ -118,11 +115,31 @@ impl Loader {
         Ok(self)
     }
 
-    /// As [`Loader::path`] for each path.
+    /// As [`Loader::path`] for each path, on several cores. Of several faults the first is named.
     pub fn paths(self, paths: &[PathBuf]) -> Result<Loader> {
-        paths
-            .iter()
-            .try_fold(self, |loader, path| loader.path(path))
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let mut shares = paths.chunks(paths.len().div_ceil(cores.min(MAX_THREADS)).max(1));
+        let read = |loader: Loader, share: &[PathBuf]| {
+            share
+                .iter()
+                .try_fold(loader, |loader, path| loader.path(path))
+        };
+        thread::scope(|scope| {
+            let first = shares.next().unwrap_or_default();
+            let helpers: Vec<_> = shares
+                .map(|share| scope.spawn(move || read(Loader::new(), share)))
+                .collect();
+            let mut loader = read(self, first)?;
+            for helper in helpers {
+                let other = helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                loader.metadata.merge(&other.metadata);
+                loader.pool.absorb(other.pool);
+                loader.formats.extend(other.formats);
+            }
+            Ok(loader)
+        })
     }
 
     /// As [`Loader::path`], but at any depth in a directory too, and for comparison only: the
@@ -169,16 +186,14 @@ impl Loader {
             .within(MAX_FILE_BYTES)
             .map_err(Error::io("read", path))?;
         let mut reader = Reader::new(text);
-        let mut parser = Parser::new(kind, &mut reader, &mut self.metadata, &mut self.names);
+        let mut parser = Parser::new(kind, &mut reader, &mut self.metadata, Some(&mut self.pool));
         let parsed = parser.document().and_then(|()| parser.reader.finish());
         parsed.map_err(|error| Error::new(path, error))?;
         let format = match kind {
             FileKind::Combined => parser.generation(),
             _ => Format::Legacy,
         };
-        if !self.formats.contains(&format) {
-            self.formats.push(format);
-        }
+        self.formats.insert(format);
         Ok(())
     }
 

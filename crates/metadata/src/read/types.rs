@@ -1,6 +1,7 @@
 //! The entries for reflection and JNI.
 
 use super::parser::{Entry, Object, Parser};
+use super::pool::Via;
 use crate::json::{Result, Token};
 use crate::set::{Note, Place};
 use crate::{Fact, Flag, Format, Method, Part, TypeRef};
@@ -71,21 +72,25 @@ impl Parser<'_, '_> {
             self.out
                 .insert(condition.clone(), Fact::Serializable(subject.clone()));
         }
+        members.parts.push(base);
         if jni_accessible {
             self.need(Format::Graalvm25);
+            let shared = members
+                .parts
+                .iter()
+                .filter(|part| **part != Part::Flag(Flag::UnsafeAllocated));
+            self.add_parts(
+                subject.clone(),
+                condition.clone(),
+                shared.map(|part| (Via::Jni, part.clone())),
+            );
         }
-        members.parts.insert(0, base);
-        let stored = self.out.entry(subject, condition);
-        for part in members.parts.drain(..) {
-            if is_jni {
-                stored.jni.insert(part);
-                continue;
-            }
-            if jni_accessible && part != Part::Flag(Flag::UnsafeAllocated) {
-                stored.jni.insert(part.clone());
-            }
-            stored.reflection.insert(part);
-        }
+        let via = if is_jni { Via::Jni } else { Via::Reflection };
+        self.add_parts(
+            subject,
+            condition,
+            members.parts.drain(..).map(|part| (via, part)),
+        );
         Ok(())
     }
 

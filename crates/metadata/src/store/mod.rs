@@ -183,7 +183,7 @@ impl Store {
                 loader = loader.file(kind, &self.directory.join(kind.file_name()))?;
             }
         }
-        let is_in_our_format = loader.formats() == [self.format];
+        let is_in_our_format = loader.formats().iter().eq([&self.format]);
         self.content = loader.finish();
         self.is_behind = self.content.merge(&self.own) || !is_in_our_format;
         self.seen = Some(stamps);

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use metadata::json::{Layout, Reader};
-use metadata::{Bundle, Condition, Fact, FileKind, Format, Loss, Metadata, Part, TypeRef};
+use metadata::{
+    Bundle, Condition, Fact, FileKind, Format, Loader, Loss, Metadata, Mode, Part, Store, TypeRef,
+};
 
 use crate::random::{self, for_seeds};
 use crate::{combined, through};
@@ -224,4 +226,30 @@ fn a_damaged_file_is_refused_or_read_but_never_panics() {
             }
         }
     });
+}
+
+#[test]
+fn loading_many_directories_at_once_is_merging_them() {
+    let (root, rng) = (
+        tempfile::tempdir().unwrap(),
+        &mut fastrand::Rng::with_seed(1),
+    );
+    let (mut paths, mut merged) = (Vec::new(), Metadata::new());
+    for (index, format) in Format::ALL.repeat(3).into_iter().enumerate() {
+        let mut set = random::set(rng);
+        set.insert_class_data("h1", &b"1"[..]);
+        set.insert_class_data("h2", &b"2"[..]);
+        let path = root.path().join(index.to_string());
+        Store::open(&path, Mode::Replace, format)
+            .unwrap()
+            .add(&set)
+            .unwrap();
+        merged.merge(&through(format, &set));
+        paths.push(path);
+    }
+    assert_eq!(Loader::new().paths(&paths).unwrap().finish(), merged);
+
+    paths.insert(3, root.path().join("first absent"));
+    paths.push(root.path().join("last absent"));
+    assert_eq!(Loader::new().paths(&paths).err().unwrap().path(), paths[3]);
 }

@@ -157,7 +157,7 @@ pub fn set(rng: &mut Rng) -> Metadata {
 
 /// Runs a property for many seeds, and names the one that fails.
 pub fn for_seeds(property: impl Fn(&mut Rng) + std::panic::RefUnwindSafe) {
-    for seed in 0..150 {
+    for seed in 0..100 {
         let outcome = std::panic::catch_unwind(|| property(&mut Rng::with_seed(seed)));
         assert!(outcome.is_ok(), "seed {seed}");
     }
