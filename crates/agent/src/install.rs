@@ -3,7 +3,7 @@
 use jvmti::{Class, ClassFile, Env, Error, Event, Result, Value, mutf8};
 use recording::WarningKind;
 
-use crate::{Tracer, class_trace, inventory, jdk, marking};
+use crate::{Tracer, archived, class_trace, inventory, jdk, marking};
 
 macro_rules! compiled {
     ($name:literal) => {
@@ -133,7 +133,12 @@ pub fn weave(tracer: &Tracer, file: &ClassFile<'_>) -> Result<Option<Vec<u8>>> {
             .weave_target(&tracer.jdk, file.bytes)
             .map_err(Error::other)?
     } else {
-        return Ok(None);
+        let could_bypass =
+            |name| archived::could_bypass_probes(tracer, &mutf8::decode(name), file.bytes);
+        return Ok(file
+            .name
+            .is_some_and(could_bypass)
+            .then(|| file.bytes.to_vec()));
     };
     for (probe, reason) in &woven.missing {
         report_missing(tracer, probe, reason);

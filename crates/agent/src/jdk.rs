@@ -51,7 +51,7 @@ impl Jdk {
     pub fn sees_through(&self, probe: &Probe) -> bool {
         self.is_hotspot()
             && match probe.caller {
-                Caller::Unfiltered => false,
+                Caller::Unfiltered | Caller::Walked => false,
                 Caller::Direct => true,
                 Caller::DirectUnlessSecured => !self.may_have_security_manager,
             }

@@ -11,6 +11,7 @@
 //! A JVM has one [`Tracer`], which weaves and observes, and one [`Session`] for each time that its
 //! command line names the agent.
 
+mod archived;
 mod class_path;
 mod class_trace;
 mod describe;
@@ -75,6 +76,11 @@ impl Tracer {
         self.sessions
             .iter()
             .map_while(|session| session.get().copied())
+    }
+
+    /// Whether an access by this class could be kept.
+    fn may_want(&self, caller: &str) -> bool {
+        self.sessions().any(|session| session.may_want(caller))
     }
 
     fn add(&self, session: Session) -> Result<()> {

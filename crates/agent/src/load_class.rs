@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use classfile::opcode::INVOKESTATIC;
 use classfile::{ConstantPool, Instruction};
 use foldhash::{HashMap, HashSet};
 use jvmti::{Env, MethodId, Result};
@@ -15,6 +16,7 @@ use parking_lot::RwLock;
 use crate::stack::Stack;
 
 const LOAD_CLASS: &str = "loadClass";
+const BY_NAME: &str = "(Ljava/lang/String;)Ljava/lang/Class;";
 /// How many loads a thread remembers. Each class that is defined starts one for each supertype.
 const REMEMBERED_LOADS: usize = 16;
 /// How far out a loader's frame may be from the place where it delegates.
@@ -84,15 +86,16 @@ impl LoadClassCalls {
         let instruction = Instruction::at(&code, index as u16).map_err(jvmti::Error::other)?;
         let calls = instruction.is_invoke() && {
             let constants = env.constant_pool(class)?;
-            let called = ConstantPool::parse(&constants.bytes, constants.count).and_then(|pool| {
-                Ok(instruction
-                    .member(&pool)?
-                    .map(|member| member.name.to_string()))
+            let calls = ConstantPool::parse(&constants.bytes, constants.count).and_then(|pool| {
+                Ok(instruction.member(&pool)?.is_some_and(|called| {
+                    // A method handle ends in `linkToVirtual` or `linkToSpecial`.
+                    match instruction.opcode {
+                        INVOKESTATIC => called.name.0.starts_with(b"linkTo"),
+                        _ => called.name == LOAD_CLASS && called.descriptor == BY_NAME,
+                    }
+                }))
             });
-            // A method handle ends in `linkToVirtual` or `linkToSpecial`.
-            called
-                .map_err(jvmti::Error::other)?
-                .is_some_and(|name| name == LOAD_CLASS || name.starts_with("linkTo"))
+            calls.map_err(jvmti::Error::other)?
         };
         let mut places = self.known_places.write();
         if places.len() > u16::MAX.into() {
@@ -119,11 +122,7 @@ fn begin_load(name: &str) -> bool {
 fn is_within_load(stack: &mut Stack<'_>) -> Result<bool> {
     let is_loading = |method: &crate::methods::Method| {
         *method.name == *LOAD_CLASS
-            && [
-                "(Ljava/lang/String;)Ljava/lang/Class;",
-                "(Ljava/lang/String;Z)Ljava/lang/Class;",
-            ]
-            .contains(&&*method.descriptor)
+            && [BY_NAME, "(Ljava/lang/String;Z)Ljava/lang/Class;"].contains(&&*method.descriptor)
     };
     for index in 1..DELEGATION_DEPTH {
         match stack.get(index)? {

@@ -134,12 +134,16 @@ fn insert<K: std::hash::Hash + Eq, V>(cache: &RwLock<HashMap<K, V>>, key: K, val
     drop((forgotten, replaced));
 }
 
-fn role(jdk: &Jdk, class: &str, member: &jvmti::MemberName, is_boot: bool) -> Role {
-    let is_conduit = |pattern: &&str| {
+/// Whether the class of this binary name acts on behalf of its callers.
+pub fn is_conduit(class: &str) -> bool {
+    CONDUITS.iter().any(|pattern| {
         pattern
             .strip_suffix('*')
             .map_or(class == *pattern, |start| class.starts_with(start))
-    };
+    })
+}
+
+fn role(jdk: &Jdk, class: &str, member: &jvmti::MemberName, is_boot: bool) -> Role {
     let is_woven = |probe: &&probes::Probe| {
         probe.method == member.name
             && (probe.descriptor == member.descriptor || probe.adapter == Some(&member.descriptor))
@@ -157,7 +161,7 @@ fn role(jdk: &Jdk, class: &str, member: &jvmti::MemberName, is_boot: bool) -> Ro
             .is_some_and(|probe| jdk.sees_through(probe))
     {
         Role::SeeThrough
-    } else if !CONDUITS.iter().any(is_conduit) {
+    } else if !is_conduit(class) {
         Role::Ordinary
     } else if member.name == "<clinit>" {
         Role::ConduitInitializer

@@ -72,11 +72,9 @@ fn judge_report<'l>(
         _ => {}
     }
     let is_wanted = !matches!(probe.meaning, Meaning::MethodHandle | Meaning::FieldHandle)
-        || stack.caller()?.is_none_or(|caller| {
-            tracer
-                .sessions()
-                .any(|session| session.may_want(&caller.method.class))
-        });
+        || stack
+            .caller()?
+            .is_none_or(|caller| tracer.may_want(&caller.method.class));
     let mut verdict = Verdict::Seen;
     for mut access in report.accesses(env, is_wanted)? {
         match &mut access.call {

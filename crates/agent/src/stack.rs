@@ -154,11 +154,29 @@ impl<'l> Stack<'l> {
         let caller_is_boot = self.get(index)?.map(|frame| frame.method.is_boot);
         // A program's native method acts for itself when the JDK calls it back, as `Thread.run` does.
         let acts_for_itself = native_is_boot == Some(false) && caller_is_boot != Some(false);
-        Ok(if acts_for_itself {
-            Some(0)
-        } else {
-            caller_is_boot.map(|_| index)
+        Ok(match caller_is_boot {
+            _ if acts_for_itself => Some(0),
+            Some(true) => Some(self.handle_initializer(index)?.unwrap_or(index)),
+            _ => caller_is_boot.map(|_| index),
         })
+    }
+
+    /// The initialiser of the method handle machinery for which the boot class at `caller` is
+    /// working, if any. An image builder runs those itself, so what they do is their own affair even
+    /// if a user's filter includes a class that they use.
+    fn handle_initializer(&mut self, caller: usize) -> Result<Option<usize>> {
+        if !self.tracer.may_want(&self.frames[caller].method.class) {
+            return Ok(None);
+        }
+        let mut index = caller;
+        while let Some(frame) = self.get(index)?.filter(|frame| frame.method.is_boot) {
+            if *frame.method.name == *"<clinit>" {
+                let is_machinery = frame.method.class.starts_with("java.lang.invoke.");
+                return Ok(is_machinery.then_some(index));
+            }
+            index += 1;
+        }
+        Ok(None)
     }
 
     pub fn caller(&mut self) -> Result<Option<Frame>> {

@@ -126,6 +126,9 @@ pub enum Caller {
     /// As [`Caller::Direct`], unless a security manager may be installed: the method calls
     /// caller-sensitive methods that would then judge the wrong class.
     DirectUnlessSecured,
+    /// Only by walking the stack. The method calls probed methods for purposes of its own, which
+    /// would pass for its caller's if it were hidden.
+    Walked,
 }
 
 /// What a call of a probed method means.

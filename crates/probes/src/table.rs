@@ -1,6 +1,6 @@
 //! The rows. Their order has no meaning.
 
-use crate::Caller::{Direct, DirectUnlessSecured, Unfiltered};
+use crate::Caller::{Direct, DirectUnlessSecured, Unfiltered, Walked};
 use crate::Moment::{Around, Entry, Exit, Return};
 use crate::Value::{Field, Null, Parameter, This};
 use crate::{Caller, Meaning, Moment, Operands, Probe, Target, Value};
@@ -150,7 +150,7 @@ pub const PROBES: &[Probe] = &[
     QUERY.at(CLASS, "getDeclaredMethods", METHODS),
     QUERY.at(CLASS, "getConstructors", CONSTRUCTORS),
     QUERY.at(CLASS, "getDeclaredConstructors", CONSTRUCTORS),
-    QUERY.at(CLASS, "getClasses", CLASSES).privileged(),
+    Probe { caller: Walked, ..QUERY.at(CLASS, "getClasses", CLASSES) },
     QUERY.at(CLASS, "getDeclaredClasses", CLASSES),
     QUERY.at(CLASS, "getRecordComponents", "()[Ljava/lang/reflect/RecordComponent;"),
     QUERY.at(CLASS, "getPermittedSubclasses", CLASSES),

@@ -65,10 +65,6 @@ const ON_BEHALF_OF_THE_PROGRAM: &[&str] = &[
     // The callers of a library's `JNI_OnLoad`.
     "java.lang.ClassLoader$NativeLibrary",
     "jdk.internal.loader.NativeLibraries$NativeLibraryImpl",
-    // Nominal descriptors are resolved by name.
-    "java.lang.constant.*",
-    "java.lang.invoke.ConstantBootstraps",
-    "jdk.internal.constant.*",
     // These load the classes that a system property or a configuration file names.
     "java.net.URL",
     "java.nio.channels.spi.AsynchronousChannelProvider$ProviderHolder",
@@ -76,6 +72,7 @@ const ON_BEHALF_OF_THE_PROGRAM: &[&str] = &[
     "java.nio.file.FileSystems$DefaultFileSystemHolder",
     "java.time.zone.ZoneRulesProvider",
     "java.time.zone.ZoneRulesProvider$1",
+    "java.util.concurrent.ForkJoinPool",
     "java.util.logging.*",
     "java.util.prefs.Preferences",
     "javax.net.ssl.SSLServerSocketFactory$DefaultFactoryHolder",

@@ -36,7 +36,7 @@ pub enum Reason {
     AccessFilter(String, Exclusion),
     /// A proxy class looked up its own methods.
     ProxyInternals,
-    /// A class of the JDK made a handle for a field of its own.
+    /// A class of the JDK looked up a field of its own.
     JdkInternals,
     /// The `java` launcher looked for the main method.
     Launcher,

@@ -110,20 +110,27 @@ impl Rules {
         } else if heuristics && names::is_numbered_proxy(caller) {
             Some(Reason::ProxyInternals)
         } else {
-            (heuristics && is_handle_of_atomic_class(access, caller))
-                .then_some(Reason::JdkInternals)
+            (heuristics && is_own_affair(access, caller)).then_some(Reason::JdkInternals)
         }
     }
 }
 
-/// The atomic classes count as callers for the sake of field updaters. Up to JDK 23 they also make
-/// the variable handles for their own fields, which the builder resolves.
-fn is_handle_of_atomic_class(access: &Access, caller: &str) -> bool {
-    matches!(
-        access.call,
-        Call::Field {
-            api: FieldApi::FindVarHandle,
-            ..
-        }
-    ) && caller.starts_with("java.util.concurrent.atomic.")
+/// Some classes of the JDK count as callers for what they do for the program: making field updaters,
+/// loading a thread factory, calling `JNI_OnLoad`. They also look up their own fields, which the
+/// builder provides for.
+fn is_own_affair(access: &Access, caller: &str) -> bool {
+    const CALLERS: [&str; 3] = [
+        "java.util.concurrent.atomic.",
+        "java.util.concurrent.ForkJoinPool",
+        "jdk.internal.loader.NativeLibraries$",
+    ];
+    let is_about_itself = || {
+        let subject = access.subject();
+        let rest = subject.strip_prefix(caller);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '$']))
+    };
+    // The adders make a handle for a field of `Thread` too.
+    let makes_handle =
+        matches!(access.call, Call::Field { api, .. } if api == FieldApi::FindVarHandle);
+    CALLERS.iter().any(|prefix| caller.starts_with(prefix)) && (makes_handle || is_about_itself())
 }

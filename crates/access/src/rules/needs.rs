@@ -23,6 +23,9 @@ const BUILDERS_SERVICES: [&str; 5] = [
     "jdk.vm.ci.services.JVMCIServiceLocator",
 ];
 
+/// What `java.beans` defines a class from. An image has a replacement for that code.
+const TRAMPOLINE: &str = "sun/reflect/misc/Trampoline.class";
+
 /// Up to JDK 21, the second interface of the proxy that wraps a method handle.
 const HANDLE_WRAPPER: &str = "sun.invoke.WrapperInstance";
 
@@ -187,7 +190,11 @@ impl Settings {
         // Class loaders read these from every jar, and what they are asked for is seen anyway.
         let is_loading = api == ResourceApi::ZipEntry
             && (class.is_some() || name.split('/').next() == Some("META-INF"));
-        if is_loading || !self.legacy && service.is_some_and(|s| BUILDERS_SERVICES.contains(&s)) {
+        let is_trampoline = name == TRAMPOLINE;
+        if is_loading
+            || is_trampoline
+            || !self.legacy && service.is_some_and(|s| BUILDERS_SERVICES.contains(&s))
+        {
             return Err(Reason::Provided.into());
         }
         let is_generated = |c| names::is_numbered_proxy(c) || c.contains("$$Lambda/");

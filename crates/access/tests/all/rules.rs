@@ -158,6 +158,13 @@ fn a_reason_tells_how_far_it_may_be_remembered() {
     let atomic = "java.util.concurrent.atomic.AtomicBoolean";
     let own_field = field(FieldApi::FindVarHandle, atomic, "value");
     assert_eq!(scope(&own_field, atomic), Some((true, false)));
+    let updater = "java.util.concurrent.atomic.AtomicLongFieldUpdater$CASUpdater";
+    let updated = field(FieldApi::ObjectFieldOffset, "b.B", "count");
+    assert_eq!(scope(&updated, updater), None);
+    let library = "jdk.internal.loader.NativeLibraries$NativeLibraryImpl";
+    let find = |name: &str| by_name(NameApi::JniFindClass, &name.replace('.', "/"));
+    assert_eq!(scope(&find(library), library), Some((true, false)));
+    assert_eq!(scope(&find("b.B"), library), None);
     let resource = resource(ResourceApi::GetResource, None, "a/b.txt");
     assert_eq!(scope(&resource, "java.util.ServiceLoader"), None);
 }
