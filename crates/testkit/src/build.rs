@@ -46,16 +46,24 @@ fn cargo_build(selection: &[&str]) -> PathBuf {
     file.clone()
 }
 
-/// Compiles one C file, with the JDK's headers at hand, into the shared library `output`.
-pub fn c_library(jdk: &Jdk, source: &Path, output: &Path) {
+/// The command that compiles one C file, with the JDK's headers at hand, into the program `output`.
+pub fn c_compiler(jdk: &Jdk, source: &Path, output: &Path) -> Command {
     let headers = jdk.home.join("include");
-    Command::new("cc")
-        .args(["-shared", "-fPIC", "-Wall", "-Werror", "-pthread", "-I"])
+    let mut compiler = Command::new("cc");
+    compiler
+        .args(["-Wall", "-Werror", "-pthread", "-I"])
         .arg(&headers)
         .arg("-I")
         .arg(headers.join(if OS == "macos" { "darwin" } else { OS }))
         .arg(source)
         .arg("-o")
-        .arg(output)
+        .arg(output);
+    compiler
+}
+
+/// Compiles one C file, with the JDK's headers at hand, into the shared library `output`.
+pub fn c_library(jdk: &Jdk, source: &Path, output: &Path) {
+    c_compiler(jdk, source, output)
+        .args(["-shared", "-fPIC"])
         .succeed();
 }

@@ -5,7 +5,7 @@ mod build;
 mod jdk;
 mod process;
 
-pub use build::{c_library, example_library, library, workspace_root};
+pub use build::{c_compiler, c_library, example_library, library, workspace_root};
 pub use jdk::{Jdk, java_files, jdks, newest_jdk};
 pub use process::{Finished, Run};
 pub use tempfile::{TempDir, tempdir};
