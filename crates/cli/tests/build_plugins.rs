@@ -52,11 +52,13 @@ impl Project {
         self.0.path().join("project").join(path)
     }
 
-    fn build(&self, tool: &str, arguments: &str) {
+    /// Runs a build that finds the home through the environment variable `variable`.
+    fn build(&self, variable: &str, tool: &str, arguments: &str) {
         let mut build = platform::command(tool.as_ref());
         build
             .current_dir(self.file(""))
-            .env("GRAALVM_HOME", self.home())
+            .env_remove("GRAALVM_HOME")
+            .env(variable, self.home())
             .args(arguments.split(' '))
             .succeed();
     }
@@ -91,6 +93,7 @@ impl Project {
 fn maven() {
     let project = Project::new();
     project.build(
+        "GRAALVM_HOME",
         "mvn",
         "-B -Pnative -Dagent=true -DskipNativeTests test native:metadata-copy",
     );
@@ -101,15 +104,20 @@ fn maven() {
 #[ignore = "needs Gradle and Maven Central"]
 fn gradle() {
     let project = Project::new();
-    project.build("gradle", "--no-daemon -Pagent test metadataCopy");
+    project.build(
+        "GRAALVM_HOME",
+        "gradle",
+        "--no-daemon -Pagent test metadataCopy",
+    );
     project.assert_both_forks_are_merged(None);
 }
 
 #[test]
 #[ignore = "needs Gradle and Maven Central"]
-fn gradle_in_conditional_mode() {
+fn gradle_in_conditional_mode_with_java_home() {
     let project = Project::new();
     project.build(
+        "JAVA_HOME",
         "gradle",
         "--no-daemon -Pagent=conditional test metadataCopy",
     );
