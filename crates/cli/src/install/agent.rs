@@ -4,10 +4,8 @@ use anyhow::Result;
 
 use super::files::{self, File};
 use super::{Destination, Layout, quoted};
+use crate::configure::TOOL_NAMES;
 use crate::libraries::{AGENT, DIAGNOSTICS};
-
-/// The tool's name up to GraalVM 25.0, and since.
-const TOOL_NAMES: [&str; 2] = ["native-image-configure", "native-image-utils"];
 
 pub fn install(destination: &Destination) -> Result<()> {
     let layout = destination.layout()?;
