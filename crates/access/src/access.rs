@@ -196,12 +196,9 @@ impl Access {
 
     /// Whether this tells no more than how a call ended that was reported at its entry.
     pub(crate) fn repeats_entry(&self) -> bool {
+        let is_reported_twice = |api| matches!(api, NameApi::ForName | NameApi::LoadClass);
         self.outcome != Outcome::Unknown
-            && match &self.call {
-                Call::Name { api, .. } => matches!(api, NameApi::ForName | NameApi::LoadClass),
-                Call::Bundle { found, .. } => found.is_empty(),
-                _ => false,
-            }
+            && matches!(self.call, Call::Name { api, .. } if is_reported_twice(api))
     }
 
     /// What was accessed, for messages: `a.B`, `a.B.field`, `a.B.method(int)`, `a/b.txt`.

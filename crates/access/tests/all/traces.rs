@@ -63,6 +63,7 @@ fn everything() -> Vec<Access> {
         Call::Upcall { signature: layouts(), target },
         Call::Upcall { signature: layouts(), target: None },
         bundle("a.T", vec![FoundBundle::Locale("".into()), FoundBundle::Class("a.T".into())]).call,
+        bundle("a.Absent", Vec::new()).call,
     ].map(access));
     // The exits of these only repeat their entries.
     let has_exit_only = |access: &&Access| !matches!(access.call, Call::Name { .. });
