@@ -27,7 +27,7 @@ impl Traced {
             _ => &[],
         };
         jdk.compile(&fixtures.join(fixture), &here, lints);
-        for name in ["host", "guest"] {
+        for name in ["host", "guest", "refuser"] {
             c_library(
                 jdk,
                 &fixtures.join(format!("inventory/{name}.c")),
@@ -140,9 +140,19 @@ fn set<const N: usize>(items: [&str; N]) -> BTreeSet<String> {
 fn jni_libraries_are_recorded_with_loads_failures_and_bindings() {
     for jdk in jdks() {
         let traced = Traced::new(jdk, "inventory", &[]);
-        assert_eq!(traced.run.stdout, "load0\n".repeat(3));
+        assert_eq!(traced.run.stdout, "load0\n".repeat(3) + "refused\n");
+        let mut loads = traced.loads();
+        let refused = loads.pop().unwrap();
+        assert!(
+            refused.starts_with("System.loadLibrary refuser at 20: java.lang.UnsatisfiedLinkError"),
+            "{refused}"
+        );
+        assert!(
+            traced.has_library("librefuser.so"),
+            "the JVM unloaded it at once"
+        );
         assert_eq!(
-            traced.loads(),
+            loads,
             [
                 "Runtime.load library at 14: java.lang.UnsatisfiedLinkError: Can't load library: /no/such/library",
                 "System.loadLibrary host at 9: libhost.so",
