@@ -205,7 +205,10 @@ fn a_write_that_finds_no_room_is_reported_and_leaves_the_file_whole() {
     let script = r#"ulimit -f 200; exec "$0" run -- java app.Steps class:a.New"#;
     // The agent must be unpacked before the limit holds.
     project.reachtrace("agent-path").succeed();
-    let finished = project.command("sh").args(["-c", script, REACHTRACE]).finish();
+    let finished = project
+        .command("sh")
+        .args(["-c", script, REACHTRACE])
+        .finish();
     assert_code(&finished, 2);
     assert_has(&finished.stderr, "reachability-metadata.json");
     assert!(project.read(METADATA) == old);
