@@ -43,7 +43,7 @@ fn a_gap_is_shown_with_its_origin_and_changes_no_file_until_it_is_fixed() {
     let stale = check(&project, &against, "field:id field:name").finish();
     assert_code(&stale, 1);
     assert_has(&stale.stdout, "missing: field app.Model.name\n");
-    assert_has(&stale.stdout, "app.Steps.take(Steps.java:18)");
+    assert_has(&stale.stdout, "app.Steps.take(Steps.java:17)");
     assert_has(&stale.stdout, r#""name": "name""#);
     assert_eq!(files(), before);
 

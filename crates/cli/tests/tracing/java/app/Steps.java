@@ -1,9 +1,8 @@
 package app;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.File;
 
-/** Takes each argument, a verb and its object, as a step to take. */
+/** Takes each argument, a verb and its object, as a step. It avoids NIO, which has facts. */
 public class Steps {
     public static void main(String[] steps) throws Exception {
         for (String step : steps) {
@@ -21,8 +20,8 @@ public class Steps {
             case "right" -> Right.load(object);
             case "property" -> System.out.println(System.getProperty(object));
             case "echo" -> System.in.transferTo(System.out);
-            case "touch" -> Files.createFile(Path.of(object));
-            case "await" -> await(Path.of(object));
+            case "touch" -> new File(object).createNewFile();
+            case "await" -> await(new File(object).getAbsoluteFile());
             case "exit" -> System.exit(Integer.parseInt(object));
             default -> throw new IllegalArgumentException(verb);
         }
@@ -37,8 +36,8 @@ public class Steps {
     }
 
     /** Gives up when the test's directory has gone, so that a failed test leaves no process. */
-    private static void await(Path file) throws InterruptedException {
-        while (!Files.exists(file) && Files.exists(file.toAbsolutePath().getParent())) {
+    private static void await(File file) throws InterruptedException {
+        while (!file.exists() && file.getParentFile().exists()) {
             Thread.sleep(20);
         }
     }
