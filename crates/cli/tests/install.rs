@@ -202,7 +202,10 @@ fn a_plugin_home_of_each_jdk_needs_no_library_path() {
 fn native_image_explains_itself_or_forwards() {
     let scratch = tempdir().unwrap();
     let (home, graalvm) = (scratch.path().join("home"), scratch.path().join("graalvm"));
-    fs::create_dir_all(graalvm.join("bin")).unwrap();
+    let schema = "lib/svm/schemas/reachability-metadata-schema.json";
+    fs::create_dir_all(graalvm.join("lib/svm/schemas")).unwrap();
+    fs::write(graalvm.join(schema), "{}").unwrap();
+    fs::create_dir(graalvm.join("bin")).unwrap();
     platform::symlink(
         &newest_jdk().home.join("bin/java"),
         &graalvm.join("bin/native-image"),
@@ -242,6 +245,7 @@ fn native_image_explains_itself_or_forwards() {
         .arg(&graalvm)
         .succeed();
     assert_eq!(names(scratch.path()), ["graalvm", "home", "home.bak"]);
+    assert!(home.join(schema).is_file());
     let forwarded = native_image(&home, "--no such option");
     assert!(
         forwarded.code == Some(1) && forwarded.stderr.contains("--no such option"),

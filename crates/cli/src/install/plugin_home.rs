@@ -16,6 +16,9 @@ use crate::terminal::Plain;
 /// Large parts of a JDK that no build needs.
 const LEFT_OUT: [&str; 5] = ["demo", "docs", "man", "src.zip", "lib/src.zip"];
 
+/// Before they build an image, the plugins look here for the formats that the builder reads.
+const SCHEMAS: &str = "lib/svm/schemas";
+
 /// The Gradle plugin runs the JVM of `JAVA_HOME` only if its `release` file mentions GraalVM.
 const RELEASE_LINE: &str = "REACHTRACE=\"stands in for GraalVM in Native Build Tools\"\n";
 
@@ -55,28 +58,8 @@ pub fn install(arguments: &Arguments) -> Result<()> {
         );
     }
 
-    let make = || -> Result<Option<PathBuf>> {
-        let parent = home.parent().context("it has no parent directory")?;
-        let existing = parent
-            .ancestors()
-            .find_map(|ancestor| ancestor.canonicalize().ok());
-        ensure!(
-            !existing.is_some_and(|it| it.starts_with(&source)),
-            "it lies within the JDK that it copies"
-        );
-        fs::create_dir_all(parent)?;
-        let scratch = tempfile::tempdir_in(parent)?;
-        let staged = scratch.path().join("home");
-        copy_jdk(&source, &staged)?;
-        equip(&staged, builder.as_deref())?;
-        if is_empty {
-            fs::remove_dir(&home)?;
-        }
-        let backup = files::back_up(&home)?;
-        fs::rename(&staged, &home)?;
-        Ok(backup)
-    };
-    let backup = make().with_context(|| format!("cannot make {}", home.display()))?;
+    let backup = make(&home, &source, builder.as_deref(), is_empty)
+        .with_context(|| format!("cannot make {}", home.display()))?;
 
     anstream::println!(
         "installed {}, a copy of {}",
@@ -102,8 +85,40 @@ pub fn install(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
+/// Builds the home beside its place and then moves it there. Returns the backup of an earlier one.
+fn make(
+    home: &Path,
+    source: &Path,
+    builder: Option<&Path>,
+    is_empty: bool,
+) -> Result<Option<PathBuf>> {
+    let parent = home.parent().context("it has no parent directory")?;
+    let existing = parent
+        .ancestors()
+        .find_map(|ancestor| ancestor.canonicalize().ok());
+    ensure!(
+        !existing.is_some_and(|it| it.starts_with(source)),
+        "it lies within the JDK that it copies"
+    );
+    fs::create_dir_all(parent)?;
+    let scratch = tempfile::tempdir_in(parent)?;
+    let staged = scratch.path().join("home");
+    copy_tree(source, &staged)?;
+    let graalvm = builder.and_then(|builder| builder.ancestors().nth(2));
+    if let Some(schemas) = graalvm.map(|it| it.join(SCHEMAS)).filter(|it| it.is_dir()) {
+        copy_tree(&schemas, &staged.join(SCHEMAS))?;
+    }
+    equip(&staged, builder)?;
+    if is_empty {
+        fs::remove_dir(home)?;
+    }
+    let backup = files::back_up(home)?;
+    fs::rename(&staged, home)?;
+    Ok(backup)
+}
+
 /// Follows links, since distributions keep parts of a JDK elsewhere.
-fn copy_jdk(source: &Path, home: &Path) -> Result<()> {
+fn copy_tree(source: &Path, target: &Path) -> Result<()> {
     let wanted = |entry: &walkdir::DirEntry| {
         !LEFT_OUT
             .iter()
@@ -120,9 +135,9 @@ fn copy_jdk(source: &Path, home: &Path) -> Result<()> {
             Err(error) if error.path().is_some_and(Path::is_symlink) => continue,
             Err(error) => bail!(error),
         };
-        let copy = home.join(entry.path().strip_prefix(source)?);
+        let copy = target.join(entry.path().strip_prefix(source)?);
         let copied = if entry.file_type().is_dir() {
-            fs::create_dir(copy)
+            fs::create_dir_all(copy)
         } else {
             fs::copy(entry.path(), copy).map(drop)
         };
