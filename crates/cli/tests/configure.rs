@@ -124,6 +124,16 @@ fn a_fault_has_the_original_exit_code_and_changes_no_output() {
 }
 
 #[test]
+fn metadata_below_an_input_directory_is_pointed_out() {
+    let finished = Project::with(&[SHOP]).succeed("generate --input-dir=. -o out");
+    assert!(
+        finished
+            .stderr
+            .contains("such as shop/reachability-metadata.json")
+    );
+}
+
+#[test]
 fn a_trace_is_filtered_and_may_be_cut_off() {
     let project = Project::with(&[("trace.json", TRACE)]);
     let finished = project.succeed("process-trace --output-dir=out trace.json");

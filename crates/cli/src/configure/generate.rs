@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use access::{Filter, Settings};
 use anyhow::{Context, Result};
+use metadata::class_path::Container;
 use metadata::{FileKind, Loader, Metadata};
 
 use super::outputs::{Outputs, by_kind};
@@ -135,6 +136,7 @@ impl Inputs {
 
     fn read(&self, settings: &Settings) -> Result<Metadata> {
         let mut loader = Loader::new().paths(&self.input_dir)?;
+        self.input_dir.iter().for_each(|path| warn_if_nested(path));
         for (kind, path) in self.files() {
             loader = loader.file(kind, path)?;
         }
@@ -143,6 +145,29 @@ impl Inputs {
             metadata.merge(&replay(path, settings)?);
         }
         Ok(metadata)
+    }
+}
+
+/// An input directory is not searched at depth, which is easy to overlook.
+fn warn_if_nested(path: &Path) {
+    let has_own = |kind: &FileKind| path.join(kind.file_name()).exists();
+    if !path.is_dir() || FileKind::ALL.iter().any(has_own) {
+        return;
+    }
+    let below = Container::Directory(path.into())
+        .files_below("")
+        .unwrap_or_default();
+    let is_metadata = |name: &&String| {
+        name.rsplit('/')
+            .next()
+            .and_then(FileKind::from_file_name)
+            .is_some()
+    };
+    if let Some(name) = below.iter().find(is_metadata) {
+        terminal::warn(format_args!(
+            "{} holds no metadata file itself, and those below it, such as {name}, are not read",
+            path.display()
+        ));
     }
 }
 

@@ -78,6 +78,7 @@ impl<'a> Reader<'a> {
             b'[' => "an array".into(),
             b'"' => "a string".into(),
             b'-' | b'0'..=b'9' => "a number".into(),
+            b'a'..=b'z' | b'A'..=b'Z' => "a word without quotes".into(),
             b'/' => "a comment, which JSON does not allow".into(),
             b'!'..=b'~' => format!("`{}`", char::from(found)),
             _ => format!("the byte {found:#04x}"),

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use platform::shared_directory::{DirectoryLock, StagedFile};
 
-use super::Written;
 use super::stamps::{Stamp, Stamps};
+use super::{Written, is_written_by_runs};
 use crate::format::class_data_name;
 use crate::json::{Layout, Reader};
 use crate::{CLASS_DATA_DIRECTORY, Error, Fact, FileKind, Format, Metadata, Result};
@@ -57,10 +57,11 @@ impl<'a> Files<'a> {
             match (rendered.file(kind), stamps[kind]) {
                 (None, None) => {}
                 (None, Some(_)) => {
-                    if intent == Intent::Clear
-                        || is_ours
-                        || as_written().is_some_and(|text| holds(&path, &text))
-                    {
+                    let may_be_stale =
+                        intent == Intent::Overwrite || is_written_by_runs(kind, self.format);
+                    let is_stale =
+                        || may_be_stale && as_written().is_some_and(|text| holds(&path, &text));
+                    if intent == Intent::Clear || is_ours || is_stale() {
                         obsolete.push(kind);
                     }
                 }

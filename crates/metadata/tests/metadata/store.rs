@@ -104,9 +104,13 @@ fn a_run_replaces_a_finished_one_and_unites_with_all_that_it_overlaps() {
 
 #[test]
 fn replacing_removes_the_old_runs_files_and_spares_hand_written_ones() {
+    // No run writes this file, even if a merge has given it our layout.
     let by_hand = (
         "resource-config.json",
-        r#"{ "resources": [{"pattern": ".*"}] }"#,
+        concat!(
+            r#"{"resources":{"includes":[{"pattern":".*"}]},"bundles":[],"globs":[]}"#,
+            "\n"
+        ),
     );
     let directory = Directory::with(&[by_hand, ("notes.txt", "")]);
     let mut old = Metadata::from_iter([
