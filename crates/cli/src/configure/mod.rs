@@ -53,11 +53,11 @@ pub enum Tool {
 #[derive(clap::Parser)]
 pub enum Task {
     /// Merge, convert and trim metadata from directories, jars and traces
-    Generate(generate::Args),
+    Generate(Box<generate::Args>),
     /// As generate, taking trace files as plain arguments
     ProcessTrace {
         #[command(flatten)]
-        args: generate::Args,
+        args: Box<generate::Args>,
         /// Files that the agent wrote with trace-output
         #[arg(value_name = "TRACE")]
         traces: Vec<PathBuf>,
