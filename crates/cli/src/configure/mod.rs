@@ -63,9 +63,9 @@ pub enum Task {
         traces: Vec<PathBuf>,
     },
     /// Derive metadata with conditions from the call trees of partial runs
-    GenerateConditional(conditional::Args),
+    GenerateConditional(Box<conditional::Args>),
     /// Build a filter file from rules and other filter files
-    GenerateFilters(filters::Args),
+    GenerateFilters(Box<filters::Args>),
 }
 
 impl Tool {
