@@ -104,7 +104,7 @@ fn random_code(length: usize) -> Vec<u8> {
 
 fn assert_alike_on_aarch64(code: &[u8], alike: fn(&Listed, &str) -> bool) {
     let theirs = objdump("aarch64-linux-gnu-objdump", "aarch64", code);
-    assert!(theirs.len() == code.len() / 4 && theirs.len() > 100);
+    assert!(theirs.len() == code.len() / 4 && theirs.len() > 50);
     assert_eq!(
         differences(instructions(code, START, "mach=aarch64"), &theirs, alike),
         0
@@ -116,7 +116,8 @@ fn assert_alike_on_aarch64(code: &[u8], alike: fn(&Listed, &str) -> bool) {
 fn compiled_code_on_aarch64() {
     let printed =
         fs::read_to_string(fixture("../disassembler/tests/logs/aarch64-crash.log")).unwrap();
-    let code: Vec<u8> = log::code(&printed).flat_map(|run| run.bytes).collect();
+    // The dump before the method starts in its header, which is not code.
+    let code = log::code(&printed).last().unwrap().bytes;
     assert_alike_on_aarch64(&code, |ours, theirs| {
         let our_spelling = match mnemonic(theirs) {
             "b.cs" => "b.hs",
