@@ -36,6 +36,18 @@ pub struct Method {
     /// Whether the boot loader defined its class.
     pub is_boot: bool,
     source: OnceLock<(Arc<recording::Method>, LineTable)>,
+    inliner: OnceLock<Option<&'static str>>,
+}
+
+impl Method {
+    /// The test tool that has put code into its class.
+    pub fn inliner(&self, env: Env<'_>) -> Result<Option<&'static str>> {
+        let find = || {
+            let constants = env.constant_pool(env.method_class(self.id)?)?;
+            Ok(noise::inliner(&constants.bytes))
+        };
+        java::once(&self.inliner, find).copied()
+    }
 }
 
 type KnownClass = (Weak<Class<'static>>, Arc<recording::Class>);
@@ -64,6 +76,7 @@ impl Methods {
             descriptor: member.descriptor.into(),
             is_boot,
             source: OnceLock::new(),
+            inliner: OnceLock::new(),
         });
         insert(&self.methods, id, method.clone());
         Ok(method)

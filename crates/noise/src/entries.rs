@@ -33,7 +33,8 @@ impl Entry {
         let text = path.to_string_lossy().replace('\\', "/");
         let mut patterns = presets::of(&[Kind::Tests]);
         Self {
-            path: path.into(),
+            // A path from a manifest leads through its jar's directory, which Surefire deletes.
+            path: path.canonicalize().unwrap_or_else(|_| path.into()),
             holds_tests: patterns.any(|preset| Glob::new(preset.pattern).matches(&text)),
             content: OnceLock::new(),
         }

@@ -1,6 +1,6 @@
 //! Who made an access, going by its stack.
 
-use access::names;
+use access::{Access, Call, MethodApi, names};
 
 use crate::presets::{self, Kind};
 
@@ -67,6 +67,23 @@ pub fn maker(stack: impl IntoIterator<Item = impl AsRef<str>>) -> Maker {
     }
 }
 
+/// Whether `access` is the lookup of `class.method` by that very method. An inline mock maker
+/// starts each method of a mocked class with one, and no frame of its own shows on the stack.
+pub fn is_lookup_of_itself(access: &Access, class: &str, method: &str) -> bool {
+    matches!(
+        &access.call,
+        Call::Method { api: MethodApi::GetMethod | MethodApi::GetDeclaredMethod, class: asked, name, .. }
+            if name == method && asked.to_string() == class
+    )
+}
+
+/// The tool that has put code of its own into the class with this constant pool.
+pub fn inliner(constant_pool: &[u8]) -> Option<&'static str> {
+    let text = String::from_utf8_lossy(constant_pool);
+    let preset = presets::of(&[Kind::Inlined]).find(|preset| text.contains(preset.pattern));
+    preset.map(|preset| preset.tool)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,6 +114,26 @@ mod tests {
         // The program's own logging is set up once, by whoever logs first.
         assert_eq!(tool("org.slf4j.A org.springframework.test.B"), None);
         assert_eq!(tool("org.slf4j.A org.gradle.B"), Some("Gradle"));
+    }
+
+    #[test]
+    fn inlined_code_is_known_by_its_lookup_and_its_constants() {
+        let call = Call::Method {
+            api: MethodApi::GetMethod,
+            class: metadata::TypeRef::named("shop.Cart").into(),
+            declaring: None,
+            name: "total".into(),
+            parameters: Vec::new(),
+        };
+        let outcome = access::Outcome::Found;
+        let lookup = Access { call, outcome };
+        assert!(is_lookup_of_itself(&lookup, "shop.Cart", "total"));
+        assert!(!is_lookup_of_itself(&lookup, "shop.Cart", "describe"));
+        assert!(!is_lookup_of_itself(&lookup, "shop.Till", "total"));
+        let pool =
+            b"\x01\xff\x43org/mockito/internal/creation/bytebuddy/inject/MockMethodDispatcher";
+        assert_eq!(inliner(pool), Some("Mockito"));
+        assert_eq!(inliner(b"org/mockito/Mockito"), None);
     }
 
     #[test]

@@ -57,7 +57,7 @@ fn resource(name: &str) -> Fact {
 #[test]
 fn what_only_tests_and_tools_have_is_noise() {
     let (root, subjects) = project();
-    let tests = Noise::TestCode(root.path().join("target/test-classes"));
+    let tests = Noise::TestCode(root.path().join(ENTRIES[0].0).canonicalize().unwrap());
     let proxy = TypeRef::proxy(["java.lang.Runnable", "org.junit.Test"]);
     let counters = Part::Field("$jacocoData".into());
     for (fact, noise) in [
@@ -112,6 +112,22 @@ fn what_the_application_may_have_or_probe_for_stays() {
     {
         assert_eq!(subjects.judge(&fact, true), None, "{fact}");
     }
+}
+
+#[test]
+fn an_entry_outlives_the_directory_through_which_it_was_named() {
+    let (root, _) = project();
+    let passage = root.path().join("target/surefire");
+    fs::create_dir(&passage).unwrap();
+    let subjects = Listings::default().subjects(&[passage.join("../test-classes")], root.path());
+    let is_noise = || {
+        subjects
+            .judge(&Fact::of_type("shop.CartTest"), false)
+            .is_some()
+    };
+    assert!(is_noise());
+    fs::remove_dir(passage).unwrap();
+    assert!(is_noise());
 }
 
 #[test]

@@ -95,15 +95,9 @@ impl Rules {
             return Some(Reason::Launcher);
         }
         let Some(caller) = caller else {
-            let loads_class = matches!(
-                access.call,
-                Call::Name {
-                    api: NameApi::LoadClass | NameApi::FindSystemClass,
-                    ..
-                }
-            );
             let is_for_compiler = access.subject().starts_with("jdk.vm.ci.");
-            return (is_for_compiler || heuristics && loads_class).then_some(Reason::Jvm);
+            return (is_for_compiler || heuristics && is_the_jvms_own(access))
+                .then_some(Reason::Jvm);
         };
         if let Some(exclusion) = self.settings.caller_filter.exclusion(caller) {
             Some(Reason::CallerFilter(exclusion))
@@ -130,7 +124,23 @@ fn is_own_affair(access: &Access, caller: &str) -> bool {
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '$']))
     };
     // The adders make a handle for a field of `Thread` too.
-    let makes_handle =
-        matches!(access.call, Call::Field { api, .. } if api == FieldApi::FindVarHandle);
+    let makes_handle = access.api().function == FieldApi::FindVarHandle.names().function;
     CALLERS.iter().any(|prefix| caller.starts_with(prefix)) && (makes_handle || is_about_itself())
+}
+
+/// Whether an access without a caller is the JVM resolving a name, or starting a Java agent.
+fn is_the_jvms_own(access: &Access) -> bool {
+    // The builder makes this exception available to JNI in any case.
+    const FOR_AGENT_FAILURES: [&str; 2] = [
+        "java.lang.InternalError",
+        "java.lang.InternalError.<init>(Ljava/lang/String;)V",
+    ];
+    let subject = access.subject();
+    match access.call {
+        Call::Name {
+            api: NameApi::LoadClass | NameApi::FindSystemClass,
+            ..
+        } => true,
+        _ => subject.starts_with("sun.instrument.") || FOR_AGENT_FAILURES.contains(&&*subject),
+    }
 }

@@ -158,6 +158,9 @@ fn a_reason_tells_how_far_it_may_be_remembered() {
     let atomic = "java.util.concurrent.atomic.AtomicBoolean";
     let own_field = field(FieldApi::FindVarHandle, atomic, "value");
     assert_eq!(scope(&own_field, atomic), Some((true, false)));
+    let adder = "java.util.concurrent.atomic.Striped64";
+    let replayed = field(FieldApi::FindGetter, "java.lang.Thread", "probe");
+    assert_eq!(scope(&replayed, adder), Some((true, false)));
     let updater = "java.util.concurrent.atomic.AtomicLongFieldUpdater$CASUpdater";
     let updated = field(FieldApi::ObjectFieldOffset, "b.B", "count");
     assert_eq!(scope(&updated, updater), None);
@@ -167,6 +170,19 @@ fn a_reason_tells_how_far_it_may_be_remembered() {
     assert_eq!(scope(&find("b.B"), library), None);
     let resource = resource(ResourceApi::GetResource, None, "a/b.txt");
     assert_eq!(scope(&resource, "java.util.ServiceLoader"), None);
+}
+
+#[test]
+fn starting_a_java_agent_needs_nothing() {
+    let rules = Rules::default();
+    for access in [
+        by_name(NameApi::JniFindClass, "java/lang/InternalError"),
+        by_name(NameApi::JniFindClass, "sun/instrument/InstrumentationImpl"),
+        by_name(NameApi::LoadClass, "shop.Agent"),
+    ] {
+        assert_eq!(reason(&rules, &access, None), Some(Reason::Jvm));
+        assert_eq!(reason(&rules, &access, MAIN), None);
+    }
 }
 
 #[test]

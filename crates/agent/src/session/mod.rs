@@ -25,7 +25,7 @@ use self::output::Output;
 use self::paths::Paths;
 use self::schedule::Schedule;
 use crate::site::Verdict;
-use crate::stack::Stack;
+use crate::stack::{Frame, Stack};
 
 /// No lock here is ever held during a call into the JVM, where a debugger could suspend the thread.
 pub struct Session {
@@ -87,7 +87,7 @@ impl Session {
         let verdict = match self.rules.judge(access, caller) {
             Judgement::Facts(facts) => self.keep_unless_noise(access, facts, stack)?,
             Judgement::Dropped(reason) => self.leave_out(access, caller, &reason, stack)?,
-            Judgement::Inexpressible(warning) => match self.tool_behind(stack)? {
+            Judgement::Inexpressible(warning) => match self.tool_behind(access, stack)? {
                 Some((_, verdict)) => verdict,
                 None => {
                     let text = format!("{warning} ({})", access.api().label);
@@ -104,9 +104,19 @@ impl Session {
     }
 
     /// The test tool that made the access, if that matters, and how far the answer holds.
-    fn tool_behind(&self, stack: &mut Stack<'_>) -> Result<Option<(&'static str, Verdict)>> {
+    fn tool_behind(
+        &self,
+        access: &Access,
+        stack: &mut Stack<'_>,
+    ) -> Result<Option<(&'static str, Verdict)>> {
         if !self.options.drop_test_facts {
             return Ok(None);
+        }
+        if let Some(Frame { method, .. }) = stack.caller()?
+            && noise::is_lookup_of_itself(access, &method.class, &method.name)
+            && let Some(tool) = method.inliner(stack.env())?
+        {
+            return Ok(Some((tool, Verdict::Again)));
         }
         let maker = noise::maker(stack.classes_from_caller()?);
         let verdict = if maker.by_direct_caller {
@@ -126,7 +136,7 @@ impl Session {
         let outcome = outcome(access);
         let is_news = self.findings.lock().update(&facts, outcome);
         if (is_news || self.paths.is_some())
-            && let Some((tool, verdict)) = self.tool_behind(stack)?
+            && let Some((tool, verdict)) = self.tool_behind(access, stack)?
         {
             self.record_dropped(access, facts, || format!("accessed by {tool}"), true, stack)?;
             return Ok(verdict);
