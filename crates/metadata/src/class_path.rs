@@ -224,7 +224,8 @@ pub fn expand(entries: &[PathBuf]) -> Vec<PathBuf> {
         if let Some(urls) = jar.and_then(|mut jar| jar.manifest_attribute("Class-Path")) {
             let base = real.parent().unwrap_or(&real);
             let paths = urls.split_ascii_whitespace().rev().filter_map(url_to_path);
-            pending.extend(paths.map(|path| base.join(path)));
+            // A path through `..` would be lost when the jar's directory is deleted, as Surefire's is.
+            pending.extend(paths.flat_map(|path| fs::canonicalize(base.join(path))));
         }
         expanded.push(entry);
     }

@@ -48,6 +48,17 @@ pub fn excluded(fact: &Fact, excluded: &[Glob]) -> Option<Noise> {
     Some(Noise::Excluded(glob.clone()))
 }
 
+/// Whether the JDK looks the subject of `fact` up only once. If a tool came first, nothing shows
+/// whether the program needs it too.
+pub fn is_cached_by_jdk(fact: &Fact) -> bool {
+    let names = match fact {
+        Fact::Bundle(bundle) => vec![&*bundle.name],
+        _ => fact.classes(),
+    };
+    let mut cached = presets::of(&[presets::Kind::Cached]);
+    cached.any(|preset| names.iter().any(|name| name.starts_with(preset.pattern)))
+}
+
 /// What is known of directories and jars, shared by the JVMs of a run.
 #[derive(Clone, Default)]
 pub struct Listings(Arc<Mutex<Entries>>);

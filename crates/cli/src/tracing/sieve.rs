@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use metadata::{Condition, Fact, Glob, Metadata};
 use noise::{Listings, Noise};
-use recording::{Jvm, Origin, Outcome, Recording};
+use recording::{Jvm, JvmId, Origin, Outcome, Record, Recording};
 
 pub struct Sieve {
     /// `None` if test facts are kept.
@@ -43,8 +43,36 @@ impl Sieve {
             !never_holds
         });
         facts.extend(unconditional);
+        if !facts.is_empty() {
+            restore_doubtful(facts, recording);
+        }
         recording.drop_facts(|origin| Some(judge(&origin.fact, Some(origin))?.to_string()));
     }
+}
+
+/// Takes back what the agent left out as a tool's although the program may have used it unseen.
+fn restore_doubtful(facts: &mut Metadata, recording: &mut Recording) {
+    let mut restored = Vec::new();
+    for dropped in recording.dropped().filter(|dropped| dropped.test_noise) {
+        let lost = recording.lost_facts(dropped);
+        for fact in lost.filter(|fact| noise::is_cached_by_jdk(fact)) {
+            facts.insert(Condition::ALWAYS, fact.clone());
+            restored.push(Origin {
+                fact: fact.clone(),
+                api: dropped.api.clone(),
+                outcome: Outcome::Unknown,
+                caller: dropped.stack.frames().first().cloned(),
+                thread: None,
+                stack: dropped.stack.clone(),
+            });
+        }
+    }
+    let time = recording.jvms().map(|run| run.last_heard).max();
+    recording.extend(restored.into_iter().map(|origin| Record {
+        jvm: JvmId::default(),
+        time: time.unwrap_or_default(),
+        event: origin.into(),
+    }));
 }
 
 /// The directories and jars of a JVM's class path and module path.

@@ -55,7 +55,11 @@ impl Build {
         let main = format!("run -o of-main -- java -cp {class_path} shop.Main");
         self.command(REACHTRACE, &main).succeed();
         let facts = self.project.facts();
-        assert_eq!(facts, self.project.facts_in("of-main"));
+        let of_main = self.project.facts_in("of-main");
+        // The JDK's locale data stays even if a tool was the first to use it.
+        let is_expected = |fact: &&String| of_main.contains(fact) || !fact.contains(".resources.");
+        let expected: Vec<_> = facts.iter().filter(is_expected).cloned().collect();
+        assert_eq!(expected, of_main);
         let facts = facts.join("\n");
         // Mockito reaches the first of these before Jackson does.
         assert_has(&facts, "method shop.Receipt.getCents()");

@@ -148,6 +148,27 @@ fn what_one_jvm_needs_stays_though_it_is_noise_in_another() {
 }
 
 #[test]
+fn locale_data_that_a_tool_used_first_stays_unless_the_program_needs_nothing() {
+    let project = Project::new();
+    let source = "package org.junit; public class Runner { \
+                  public static void main(String[] steps) throws Exception { \
+                  java.text.NumberFormat.getInstance(); app.Steps.main(steps); } }";
+    project.write("Runner.java", source);
+    let compile = ["-d", "test-classes", "Runner.java"];
+    project.command("javac").args(compile).succeed();
+    let runner = "java -cp \"$CLASSPATH:test-classes\" org.junit.Runner";
+    project.run_script("", runner).succeed();
+    assert_eq!(project.facts(), [""; 0]);
+
+    project
+        .run_script("", &format!("{runner} class:a.B"))
+        .succeed();
+    let bundle = "sun.text.resources.cldr.FormatData";
+    assert_has(&project.facts().join("\n"), bundle);
+    assert_has(&project.why(bundle).stdout, "needed by");
+}
+
+#[test]
 fn traced_classes_are_explained_and_an_unmatched_name_is_reported_once() {
     let project = Project::new();
     let flags = "--trace-init app.Model --trace-new app.Model --trace-init app.Absent";

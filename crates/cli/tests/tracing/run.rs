@@ -85,7 +85,12 @@ fn replace_waits_for_the_command_to_succeed() {
     let failed = project.run("--replace", "class:a.Failed exit:3").finish();
     assert_code(&failed, 3);
     assert_has(&failed.stderr, "--replace dropped nothing");
-    let merged = ["class a.Legacy", "type a.Failed", "type a.Legacy", "type a.Old"];
+    let merged = [
+        "class a.Legacy",
+        "type a.Failed",
+        "type a.Legacy",
+        "type a.Old",
+    ];
     assert_eq!(project.facts(), merged);
 
     project.run("--replace", "class:a.New").succeed();
