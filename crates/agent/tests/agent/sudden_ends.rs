@@ -45,6 +45,26 @@ fn halting_keeps_the_facts_and_the_exit_code() {
 }
 
 #[test]
+fn threads_may_go_on_finding_facts_while_the_jvm_exits() {
+    on_each_jdk(|scene| {
+        for options in [
+            OUTPUT,
+            "trace-output=trace.json",
+            "config-merge-dir=out,recording=a.jfr",
+        ] {
+            let end = scene
+                .traced(options, &["faults.Lifetime", "storm"])
+                .finish();
+            assert_eq!(
+                (end.code, &*end.stdout, &*end.stderr),
+                (Some(7), "ready\n", "")
+            );
+            scene.expect_facts(used("First"));
+        }
+    });
+}
+
+#[test]
 fn a_crash_keeps_what_was_written() {
     on_each_jdk(|scene| {
         let arguments = ["-XX:ErrorFile=crash.log", "faults.Lifetime", "crash"];

@@ -3,6 +3,7 @@ package faults;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.reflect.Field;
+import java.util.concurrent.locks.LockSupport;
 import sun.misc.Unsafe;
 
 /** Uses a subject, misses the class that its second argument names, and goes on as its first says. */
@@ -27,13 +28,23 @@ public final class Lifetime {
                     Thread.sleep(1);
                 }
             }
-            case "trickle" -> {
-                for (int i = 0; ; i++) {
-                    Subjects.miss(tag + "_" + i);
-                    Thread.sleep(1);
+            case "trickle" -> missWithoutEnd(tag, 1_000_000);
+            case "storm" -> {
+                for (int i = 0; i < 4; i++) {
+                    String own = tag + i;
+                    new Thread(() -> missWithoutEnd(own, 0)).start();
                 }
+                Thread.sleep(50);
+                System.exit(7);
             }
             default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+
+    private static void missWithoutEnd(String tag, long pauseNanos) {
+        for (int i = 0; ; i++) {
+            Subjects.miss(tag + "_" + i);
+            LockSupport.parkNanos(pauseNanos);
         }
     }
 
