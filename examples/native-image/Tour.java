@@ -92,8 +92,7 @@ public final class Tour {
         MethodHandle qsort = linker.downcallHandle(
                 linker.defaultLookup().find("qsort").orElseThrow(),
                 FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS));
-        FunctionDescriptor comparison = FunctionDescriptor.of(
-                JAVA_INT, ADDRESS.withTargetLayout(JAVA_INT), ADDRESS.withTargetLayout(JAVA_INT));
+        FunctionDescriptor comparison = FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS);
         MethodHandle compare = MethodHandles.lookup()
                 .findStatic(Tour.class, NAMES.getProperty("comparator"), comparison.toMethodType());
         try (Arena arena = Arena.ofConfined()) {
@@ -105,6 +104,11 @@ public final class Tour {
     }
 
     static int compare(MemorySegment left, MemorySegment right) {
-        return Integer.compare(left.get(JAVA_INT, 0), right.get(JAVA_INT, 0));
+        return Integer.compare(intAt(left), intAt(right));
+    }
+
+    /** Metadata cannot give an address a target layout, so in an image it arrives without a size. */
+    private static int intAt(MemorySegment address) {
+        return address.reinterpret(JAVA_INT.byteSize()).get(JAVA_INT, 0);
     }
 }
