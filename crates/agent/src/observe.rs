@@ -116,18 +116,13 @@ fn is_class_path_search(stack: &mut Stack<'_>) -> Result<bool> {
 }
 
 pub fn jni<'l>(tracer: &'static Tracer, env: Env<'l>, call: &JniCall<'l>) -> Result<()> {
-    let Some(access) = describe::jni::access(env, call)? else {
-        return Ok(());
-    };
-    if judge(
-        tracer,
-        &access,
-        &mut Stack::new(env, tracer, 0, Top::Native),
-    )? == Verdict::Seen
-    {
-        jni_seen::insert(env, call)?;
-    }
-    Ok(())
+    jni_seen::unless_seen(env, call, || {
+        let Some(access) = describe::jni::access(env, call)? else {
+            return Ok(true);
+        };
+        let mut stack = Stack::new(env, tracer, 0, Top::Native);
+        Ok(judge(tracer, &access, &mut stack)? == Verdict::Seen)
+    })
 }
 
 /// A class that one of the program's own loaders defines can be given to an image in advance.

@@ -14,6 +14,7 @@ import jdk.internal.vm.annotation.Hidden;
 final class ReachtraceKey extends WeakReference<Object> {
     /** How many slots from its home a key may lie. */
     private static final int WINDOW = 32;
+    private static final int NO_SUBJECT = 1;
     private static final int MAX_CALLERS = 32;
     private static final int MAX_NAME_LENGTH = 1024;
     /** Keeps a full table under about 2% of the heap. */
@@ -23,9 +24,9 @@ final class ReachtraceKey extends WeakReference<Object> {
     private static int count;
 
     private final int hash;
-    private final int row;
+    /** The row, and which parts are null. The JIT folds it to a constant, and then reads no such part. */
+    private final int form;
     private final int number;
-    private final boolean hasSubject;
     private final String name;
     private final Object detail;
     private final WeakReference<?>[] types;
@@ -53,15 +54,20 @@ final class ReachtraceKey extends WeakReference<Object> {
     private ReachtraceKey(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
         super(subject);
         this.hash = hash(row, subject, number, name, classes);
-        this.row = row;
+        this.form = form(row, subject, name, detail, classes);
         this.number = number;
-        this.hasSubject = subject != null;
         this.name = name;
         this.detail = detail;
         this.types = classes == null ? null : new WeakReference<?>[classes.length];
         for (int i = 0; classes != null && i < classes.length; i++) {
             types[i] = classes[i] == null ? null : new WeakReference<>(classes[i]);
         }
+    }
+
+    @ForceInline @Hidden
+    private static int form(int row, Object subject, String name, Object detail, Class<?>[] types) {
+        return row << 4 | (subject == null ? NO_SUBJECT : 0) | (name == null ? 2 : 0) | (detail == null ? 4 : 0)
+                | (types == null ? 8 : 0);
     }
 
     @ForceInline @Hidden
@@ -77,14 +83,21 @@ final class ReachtraceKey extends WeakReference<Object> {
             Class<?> first = types[0];
             hash += types.length * 0x1003F + (first == null ? 0 : first.getName().hashCode());
         }
-        return hash * 0x9E3779B9 >>> 11;
+        return Integer.rotateRight(hash * 0x9E3779B9, 11);
     }
 
     @ForceInline @Hidden
     static ReachtraceKey find(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
         int hash = hash(row, subject, number, name, types);
         ReachtraceKey[] slots = table;
+        // Nearly every key lies in one of three slots, and a loop would cost more than the search.
         ReachtraceKey key = slots[hash & (slots.length - 1)];
+        if (key != null && key.hash != hash) {
+            key = slots[(hash + 1) & (slots.length - 1)];
+            if (key != null && key.hash != hash) {
+                key = slots[(hash + 2) & (slots.length - 1)];
+            }
+        }
         if (key == null || key.is(row, subject, number, name, detail, types)) {
             return key;
         }
@@ -106,17 +119,17 @@ final class ReachtraceKey extends WeakReference<Object> {
 
     @ForceInline @Hidden
     private boolean is(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
-        return this.row == row
+        return form == form(row, subject, name, detail, classes)
                 && this.number == number
-                && (subject == null ? !hasSubject : get() == subject)
-                && (name == this.name || name != null && name.equals(this.name))
-                && (detail == this.detail || detail != null && detail.equals(this.detail))
-                && (classes == null ? types == null : hasTypes(classes));
+                && (subject == null || get() == subject)
+                && (name == null || name == this.name || name.equals(this.name))
+                && (detail == null || detail == this.detail || detail.equals(this.detail))
+                && (classes == null || hasTypes(classes));
     }
 
     @ForceInline @Hidden
     private boolean hasTypes(Class<?>[] classes) {
-        if (types == null || types.length != classes.length) {
+        if (types.length != classes.length) {
             return false;
         }
         for (int i = 0; i < classes.length; i++) {
@@ -200,6 +213,6 @@ final class ReachtraceKey extends WeakReference<Object> {
                 return false;
             }
         }
-        return !hasSubject || !refersTo(null);
+        return (form & NO_SUBJECT) != 0 || !refersTo(null);
     }
 }
