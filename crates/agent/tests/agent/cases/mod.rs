@@ -8,7 +8,7 @@
 //! resources/   packed with the classes
 //! config/      filter files and the like, for options to name
 //! merge/       seeds the output directory, and makes the agent merge
-//! facts.txt    one fact a line; one that starts with a range, as in `[21..] a.B`, holds on those JDKs
+//! facts.txt    one fact a line, the same on every JDK
 //! ```
 //!
 //! The program must behave as it does without the agent and give every fact that is listed. A fact
@@ -113,19 +113,10 @@ impl Case {
         java.start().finish()
     }
 
-    fn expected(&self, jdk: &Jdk) -> Facts {
+    fn expected(&self) -> Facts {
         let text = fs::read_to_string(self.source("facts.txt")).unwrap();
         let lines = text.lines().filter(|line| !line.starts_with("//"));
-        let applicable = lines.filter_map(|line| {
-            let Some((range, fact)) = line.strip_prefix('[').and_then(|it| it.split_once("] "))
-            else {
-                return Some(line);
-            };
-            let (first, end) = range.split_once("..").unwrap();
-            let range = first.parse().unwrap_or(0)..end.parse().unwrap_or(u32::MAX);
-            range.contains(&jdk.feature).then_some(fact)
-        });
-        applicable.map(String::from).collect()
+        lines.map(String::from).collect()
     }
 
     /// What is wrong on one JDK.
@@ -142,7 +133,7 @@ impl Case {
             "config-output-dir"
         };
         let mut runs = vec![self.run(jdk, Some((option, &out)))];
-        let (expected, facts) = (self.expected(jdk), facts_in(&out));
+        let (expected, facts) = (self.expected(), facts_in(&out));
 
         let missing = expected
             .difference(&facts)

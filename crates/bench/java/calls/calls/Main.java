@@ -36,6 +36,9 @@ public final class Main {
 
     private static final ExecutorService THREADS = Executors.newCachedThreadPool();
 
+    /** Set by each copy of the loop, since reflecting on a hidden class would make the agent warn. */
+    static Repeater newestLoop;
+
     private final Call call;
     private final Repeater loop;
     private final Subject[] subjects;
@@ -87,8 +90,8 @@ public final class Main {
 
     private static Repeater newLoop() throws Exception {
         try (InputStream code = Main.class.getResourceAsStream("Loop.class")) {
-            Class<?> copy = MethodHandles.lookup().defineHiddenClass(code.readAllBytes(), true).lookupClass();
-            return (Repeater) copy.getDeclaredConstructor().newInstance();
+            MethodHandles.lookup().defineHiddenClass(code.readAllBytes(), true);
+            return newestLoop;
         }
     }
 
