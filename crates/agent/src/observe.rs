@@ -3,6 +3,7 @@
 use access::{Access, Call, MethodApi, Outcome, ResourceApi, names};
 use jvmti::{ClassFile, Env, JavaString, JniCall, Object, ObjectArray, Result, mutf8};
 use probes::{Meaning, Target};
+use recording::WarningKind;
 
 use crate::describe::{self, Report};
 use crate::site::{Site, Verdict};
@@ -90,6 +91,12 @@ fn judge_report<'l>(
             _ => {}
         }
         verdict = verdict.min(judge(tracer, &access, stack)?);
+    }
+    if let Some(caveat) = report.caveat(env)? {
+        let caller = stack.recorded_caller()?;
+        for session in tracer.sessions() {
+            session.warn(WarningKind::General, &caveat.to_string(), caller.clone());
+        }
     }
     let is_for_caller_only = verdict == Verdict::SeenForCaller;
     Ok(if is_for_caller_only && !stack.probe_knows_caller()? {

@@ -101,6 +101,8 @@ pub enum Warning {
     HiddenClass,
     /// A foreign call with a layout in a foreign byte order.
     Layout,
+    /// An upcall with a parameter that is an address with a target layout.
+    SizedPointer,
     /// Reflection on a lambda, or on a proxy of several interfaces, in the legacy format.
     NamelessInLegacyFormat,
 }
@@ -111,6 +113,10 @@ impl fmt::Display for Warning {
             Self::JniDefineClass => "a native image cannot define classes through JNI",
             Self::HiddenClass => "metadata cannot name a hidden class",
             Self::Layout => "metadata cannot describe a layout in another byte order",
+            Self::SizedPointer => {
+                "metadata cannot hold the target layout of an upcall's parameter, so an image \
+                 passes it as an empty segment: use a plain ADDRESS and reinterpret"
+            }
             Self::NamelessInLegacyFormat => {
                 "the legacy format cannot name a lambda or a proxy of several interfaces"
             }

@@ -6,19 +6,36 @@ use metadata::LinkerOptions;
 
 use crate::java::{self, CLASS, Field, Getter, LIST, STRING};
 
+const FUNCTION: &str = "jdk/internal/foreign/FunctionDescriptorImpl";
+static PARAMETERS: Field = Field::new(FUNCTION, "argLayouts", LIST);
 const LAYOUT: &str = "Ljava/lang/foreign/MemoryLayout;";
 /// Deeper layouts are not described, because this code runs on the program's stack.
 const MAX_DEPTH: usize = 64;
 
 pub fn signature<'l>(env: Env<'l>, function: Object<'l>) -> Result<ForeignSignature> {
-    const FUNCTION: &str = "jdk/internal/foreign/FunctionDescriptorImpl";
     static RESULT: Field = Field::new(FUNCTION, "resLayout", LAYOUT);
-    static PARAMETERS: Field = Field::new(FUNCTION, "argLayouts", LIST);
     let result: Option<Object> = RESULT.get(env, function)?;
     Ok(ForeignSignature {
         returns: result.map(|result| layout(env, result, 0)).transpose()?,
         parameters: layouts(env, PARAMETERS.required(env, function)?, 0)?,
     })
+}
+
+/// Whether a parameter is an address with a target layout, which gives its segment a size.
+pub fn takes_sized_pointer<'l>(env: Env<'l>, function: Object<'l>) -> Result<bool> {
+    static TARGET: Field = Field::new(
+        "jdk/internal/foreign/layout/ValueLayouts$OfAddressImpl",
+        "targetLayout",
+        LAYOUT,
+    );
+    for parameter in java::list(env, PARAMETERS.required(env, function)?)? {
+        if simple_class_name(env, parameter)? == "OfAddressImpl"
+            && TARGET.get::<Option<Object>>(env, parameter)?.is_some()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn layouts<'l>(env: Env<'l>, list: Object<'l>, depth: usize) -> Result<Vec<Layout>> {

@@ -9,7 +9,7 @@ pub mod jni;
 
 use access::{
     Access, Call, ClassApi, DescriptorApi, FieldApi, MethodApi, NameApi, Outcome, ProxyApi,
-    ResourceApi,
+    ResourceApi, Warning,
 };
 use classfile::{MethodDescriptor, Text};
 use jvmti::{Class, Env, Error, Object, ObjectArray, Result};
@@ -247,24 +247,35 @@ impl<'l> Report<'l> {
         }))
     }
 
-    fn foreign(&self, env: Env<'l>) -> Result<Call> {
+    /// What a native image will get wrong about this call even with its facts.
+    pub fn caveat(&self, env: Env<'l>) -> Result<Option<Warning>> {
+        let is_upcall = self.site.probe().meaning == Meaning::Upcall;
+        let loses_size =
+            is_upcall && foreign::takes_sized_pointer(env, self.function_and_options(env)?.0)?;
+        Ok(loses_size.then_some(Warning::SizedPointer))
+    }
+
+    fn function_and_options(&self, env: Env<'l>) -> Result<(Object<'l>, Option<ObjectArray<'l>>)> {
         let parts: ObjectArray = self
             .extra
             .and_then(|parts| env.cast(parts))
             .ok_or("no operands")?;
-        let signature = foreign::signature(env, env.element(parts, 0)?.ok_or("no descriptor")?)?;
+        let options = env.element(parts, 1)?.and_then(|options| env.cast(options));
+        Ok((env.element(parts, 0)?.ok_or("no descriptor")?, options))
+    }
+
+    fn foreign(&self, env: Env<'l>) -> Result<Call> {
+        let (function, options) = self.function_and_options(env)?;
+        let signature = foreign::signature(env, function)?;
         Ok(match self.subject {
             Some(handle) => Call::Upcall {
                 signature,
                 target: foreign::direct_target(env, handle)?,
             },
-            None => {
-                let options = env.element(parts, 1)?.and_then(|options| env.cast(options));
-                Call::Downcall {
-                    signature,
-                    options: foreign::options(env, options)?,
-                }
-            }
+            None => Call::Downcall {
+                signature,
+                options: foreign::options(env, options)?,
+            },
         })
     }
 }

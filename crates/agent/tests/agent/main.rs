@@ -5,6 +5,7 @@
 
 mod cases;
 mod company;
+mod inexpressible;
 mod modes;
 mod pressure;
 mod refusals;

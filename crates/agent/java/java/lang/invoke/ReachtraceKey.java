@@ -143,7 +143,14 @@ final class ReachtraceKey extends WeakReference<Object> {
 
     @ForceInline @Hidden
     boolean isSeenFor(Object caller, int phase) {
-        for (Caller known = callers; known != null && caller != null; known = known.next) {
+        Caller latest = callers;
+        return latest != null && caller != null
+                && (latest.get() == caller && latest.phase == phase || isAmong(latest.next, caller, phase));
+    }
+
+    @Hidden
+    private static boolean isAmong(Caller first, Object caller, int phase) {
+        for (Caller known = first; known != null; known = known.next) {
             if (known.get() == caller && known.phase == phase) {
                 return true;
             }
