@@ -1,8 +1,11 @@
 //! The native code of a run: its libraries, who asked for them, and who needs native access.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use recording::{Class, Frame, JvmRun, LibraryLoad, NativeBinding, Recording};
+use recording::{Class, Frame, JvmRun, LibraryLoad, NativeBinding, NativeLibrary, Recording};
+
+use super::unpacked::Packed;
 
 /// What `--enable-native-access` calls the class path.
 const UNNAMED: &str = "ALL-UNNAMED";
@@ -17,6 +20,8 @@ const SYSTEM_LIBRARIES: &str = "linux-vdso. linux-gate. ld-linux ld-musl libc. l
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     Application,
+    /// The program unpacks it from a resource, as its image will.
+    Resource,
     System,
     Jdk,
     Reachtrace,
@@ -24,8 +29,8 @@ pub enum Provider {
 
 pub struct Library<'a> {
     pub provider: Provider,
-    /// The JVMs that had it.
-    pub jvms: Vec<&'a JvmRun>,
+    /// The JVMs that had it, and where.
+    pub mappings: Vec<(&'a JvmRun, &'a NativeLibrary)>,
     pub loads: Vec<&'a LibraryLoad>,
     pub bindings: Vec<&'a NativeBinding>,
 }
@@ -35,7 +40,8 @@ type ClassPlace<'a> = (&'a str, Option<&'a str>, &'a str);
 
 #[derive(Default)]
 pub struct Inventory<'a> {
-    pub libraries: BTreeMap<&'a str, Library<'a>>,
+    /// By path, or by the name of their resource, since each JVM unpacks a copy of its own.
+    pub libraries: BTreeMap<Cow<'a, str>, Library<'a>>,
     /// The requests that gave no library, or none that could be told.
     pub other_loads: Vec<&'a LibraryLoad>,
     /// The native methods and downcalls whose code is in no library.
@@ -47,9 +53,15 @@ pub struct Inventory<'a> {
 impl<'a> Inventory<'a> {
     pub fn of(recording: &'a Recording) -> Inventory<'a> {
         let mut inventory = Inventory::default();
+        let packed = Packed::of(recording);
         for run in recording.jvms() {
-            inventory.add_libraries(run);
+            inventory.add_libraries(run, &packed);
             inventory.add_access(run);
+        }
+        for library in inventory.libraries.values_mut() {
+            if library.provider == Provider::Resource {
+                keep_first(&mut library.loads, |load| requester(load));
+            }
         }
         let loads = inventory
             .libraries
@@ -65,7 +77,9 @@ impl<'a> Inventory<'a> {
             .values_mut()
             .map(|library| &mut library.bindings);
         for bindings in bindings.chain([&mut inventory.other_bindings]) {
-            keep_first(bindings, |&binding| binding);
+            keep_first(bindings, |&binding| {
+                (&binding.method, &binding.symbol, &binding.caller)
+            });
         }
         inventory
     }
@@ -76,11 +90,18 @@ impl<'a> Inventory<'a> {
         (!modules.is_empty()).then(|| Vec::from_iter(modules).join(","))
     }
 
-    fn add_libraries(&mut self, run: &'a JvmRun) {
+    fn add_libraries(&mut self, run: &'a JvmRun, packed: &Packed<'a>) {
+        let copies = run.loads.iter();
+        let copies: BTreeMap<_, _> = copies
+            .filter_map(|load| Some((loaded_by(load, run)?, packed.source_of(load)?)))
+            .collect();
+        let key = |name: &'a str| copies.get(name).cloned().unwrap_or(name.into());
         let home = run.libraries.keys().find_map(|name| java_home(name));
-        for name in run.libraries.keys() {
+        for (name, mapped) in &run.libraries {
             let provider = if file_name(name).contains("reachtrace.") {
                 Provider::Reachtrace
+            } else if copies.contains_key(name.as_str()) {
+                Provider::Resource
             } else if home.is_some_and(|home| name.starts_with(home)) {
                 Provider::Jdk
             } else if is_systems(name) {
@@ -90,14 +111,16 @@ impl<'a> Inventory<'a> {
             };
             let library = Library {
                 provider,
-                jvms: vec![],
+                mappings: vec![],
                 loads: vec![],
                 bindings: vec![],
             };
-            self.libraries.entry(name).or_insert(library).jvms.push(run);
+            let library = self.libraries.entry(key(name)).or_insert(library);
+            library.mappings.push((run, mapped));
         }
         for load in &run.loads {
-            let Some(library) = loaded_by(load, run).and_then(|name| self.libraries.get_mut(name))
+            let Some(library) =
+                loaded_by(load, run).and_then(|name| self.libraries.get_mut(&key(name)))
             else {
                 self.other_loads.push(load);
                 continue;
@@ -106,7 +129,7 @@ impl<'a> Inventory<'a> {
         }
         for binding in &run.bindings {
             let name = binding.library.as_deref();
-            let Some(library) = name.and_then(|name| self.libraries.get_mut(name)) else {
+            let Some(library) = name.and_then(|name| self.libraries.get_mut(&key(name))) else {
                 self.other_bindings.push(binding);
                 continue;
             };

@@ -7,6 +7,7 @@ mod ownership;
 mod query;
 mod report;
 mod table;
+mod unpacked;
 mod why;
 
 use std::io::{self, Write};

@@ -53,8 +53,13 @@ pub fn conclusions(inventory: &Inventory<'_>) -> [String; 2] {
     let libraries = inventory.libraries.iter();
     let shipped = libraries.filter(|(_, library)| library.provider == Provider::Application);
     let shipped: Vec<_> = shipped.map(|(name, _)| file_name(name)).collect();
+    let mut providers = inventory.libraries.values().map(|library| library.provider);
+    let unpacks = providers.any(|provider| provider == Provider::Resource);
     let libraries = match shipped.as_slice() {
         [] if inventory.libraries.is_empty() => "The latest run recorded no libraries.".to_owned(),
+        [] if unpacks => {
+            "Nothing to ship: the program unpacks its libraries from resources.".to_owned()
+        }
         [] => "The program loaded no library of its own.".to_owned(),
         shipped => format!("Ship with the native image: {}", shipped.join(", ")),
     };
@@ -70,8 +75,15 @@ pub fn tables(inventory: &Inventory<'_>, full: bool) -> Vec<Table> {
     let mut libraries: Vec<_> = inventory.libraries.iter().collect();
     libraries.sort_by_key(|(_, library)| library.provider);
 
-    let bound = libraries.iter().flat_map(|(_, library)| &library.bindings);
-    let bindings = bound.chain(&inventory.other_bindings).filter(|binding| {
+    let bound = libraries.iter().flat_map(|(name, library)| {
+        library
+            .bindings
+            .iter()
+            .map(|binding| (Some(name.as_ref()), binding))
+    });
+    let others = inventory.other_bindings.iter();
+    let others = others.map(|binding| (binding.library.as_deref(), binding));
+    let bindings = bound.chain(others).filter(|(_, binding)| {
         let caller = binding.caller.as_ref().map(|caller| &caller.method);
         full || binding
             .method
@@ -126,7 +138,7 @@ pub fn tables(inventory: &Inventory<'_>, full: bool) -> Vec<Table> {
             columns: &["Library", "Symbol", "Behind"],
             rows: Vec::from_iter(
                 bindings
-                    .map(|binding| binding_row(binding))
+                    .map(|(library, binding)| binding_row(library, binding))
                     .collect::<BTreeSet<_>>(),
             ),
         },
@@ -141,6 +153,7 @@ pub fn tables(inventory: &Inventory<'_>, full: bool) -> Vec<Table> {
 fn library_row(name: &str, library: &Library<'_>) -> Vec<String> {
     let provider = match library.provider {
         Provider::Application => "application",
+        Provider::Resource => "resource",
         Provider::System => "system",
         Provider::Jdk => "JDK",
         Provider::Reachtrace => "reachtrace",
@@ -170,13 +183,13 @@ fn request(load: &LibraryLoad) -> String {
     )
 }
 
-fn binding_row(binding: &NativeBinding) -> Vec<String> {
+fn binding_row(library: Option<&str>, binding: &NativeBinding) -> Vec<String> {
     let behind = match (&binding.method, &binding.caller) {
         (Some(method), _) => format!("{}.{}", method.class.name, method.name),
         (None, Some(caller)) => format!("a downcall at {}", frame_text(caller)),
         (None, None) => "a downcall".to_owned(),
     };
-    let library = binding.library.as_deref().map_or("?", file_name);
+    let library = library.map_or("?", file_name);
     vec![
         library.to_owned(),
         binding.symbol.as_deref().unwrap_or("?").to_owned(),
@@ -185,9 +198,8 @@ fn binding_row(binding: &NativeBinding) -> Vec<String> {
 }
 
 fn inventory_json(inventory: &Inventory<'_>) -> Value {
-    let libraries = inventory.libraries.iter().map(|(&name, library)| {
-        let mappings = library.jvms.iter().map(|run| {
-            let mapped = &run.libraries[name];
+    let libraries = inventory.libraries.iter().map(|(name, library)| {
+        let mappings = library.mappings.iter().map(|(run, mapped)| {
             json!({
                 "pid": run.jvm.pid,
                 "baseAddress": format!("{:#x}", mapped.base_address.0),

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use metadata::Fact;
 use recording::{Address, Class, Event, LibraryLoad, NativeBinding, NativeLibrary, RestrictedCall};
 
-use crate::scene::{Scene, frame};
+use crate::scene::{Scene, frame, origin};
 
 fn restricted(class: &str, module: Option<&str>, location: Option<&str>) -> Event {
     let (module, location) = (module.map(Arc::from), location.map(Arc::from));
@@ -115,4 +116,38 @@ fn the_jdks_own_native_code_needs_no_flag() {
             .contains("--enable-native-access")
     );
     assert!(scene.json(&["natives"])["enableNativeAccess"].is_null());
+}
+
+#[test]
+fn a_library_that_the_program_unpacks_is_not_to_be_shipped() {
+    let unpack = frame("org.db.Db.unpack", 7, "/lib/db.jar");
+    let conclusion = |resource: &str, files: &[&str]| {
+        let fact = Fact::resource(None, resource).unwrap();
+        let mut events: Vec<Event> = vec![origin(fact, vec![unpack.clone()]).into()];
+        for &file in files {
+            let library = NativeLibrary {
+                name: file.into(),
+                base_address: Address(0x1000),
+                top_address: Address(0x3000),
+            };
+            let load = LibraryLoad {
+                api: "System.load".into(),
+                name: file.into(),
+                caller: Some(unpack.clone()),
+                ..Default::default()
+            };
+            events.extend([library.into(), load.into()]);
+        }
+        Scene::new(events).stdout(&["natives"])
+    };
+
+    let copies = ["/tmp/db1150428361191519.tmp", "/tmp/7f-libdb.so"];
+    let text = conclusion("linux/libdb.so", &copies);
+    assert!(text.contains("resource  linux/libdb.so"), "{text}");
+    assert!(text.contains("Nothing to ship") && !text.contains("/tmp"));
+
+    let text = conclusion("linux/libdb.so", &[copies[0], "/opt/libzip-1.2.so"]);
+    assert!(text.contains("Ship with the native image: libzip-1.2.so\n"));
+    let text = conclusion("libdb.txt", &copies[1..]);
+    assert!(text.contains("Ship with the native image: 7f-libdb.so\n"));
 }
