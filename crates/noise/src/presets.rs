@@ -9,6 +9,7 @@ pub(crate) enum Kind {
     Helper,
     Library,
     Generated,
+    Random,
     Inlined,
     Cached,
     Main,
@@ -39,6 +40,7 @@ fn parse(row: &'static str) -> Option<Preset> {
         "helper" => Kind::Helper,
         "library" => Kind::Library,
         "generated" => Kind::Generated,
+        "random" => Kind::Random,
         "inlined" => Kind::Inlined,
         "cached" => Kind::Cached,
         "main" => Kind::Main,
@@ -62,6 +64,16 @@ pub(crate) fn of(kinds: &[Kind]) -> impl Iterator<Item = &'static Preset> {
 
 /// The tool that generated the class or member of this name.
 pub(crate) fn generator(name: &str) -> Option<&'static str> {
-    let preset = of(&[Kind::Generated]).find(|preset| name.contains(preset.pattern));
+    marked(Kind::Generated, name)
+}
+
+/// The library that made up this name of a class at random.
+pub(crate) fn random_namer(class: &str) -> Option<&'static str> {
+    marked(Kind::Random, class)
+}
+
+fn marked(kind: Kind, name: &str) -> Option<&'static str> {
+    let mut presets = PRESETS.iter();
+    let preset = presets.find(|preset| preset.kind == kind && name.contains(preset.pattern));
     preset.map(|preset| preset.tool)
 }

@@ -106,6 +106,14 @@ mod tests {
     }
 
     #[test]
+    fn spring_looks_for_a_file_named_after_each_test() {
+        let asked_by = |class| maker(["org.springframework.core.io.ClassPathResource", class]).tool;
+        assert!(asked_by("org.springframework.test.context.Loader").is_some());
+        assert_eq!(asked_by("shop.Main"), None);
+        assert_eq!(asked_by("org.junit.Runner"), None);
+    }
+
+    #[test]
     fn what_may_be_the_programs_stays() {
         assert_eq!(tool("org.gradle.internal.classloader.A shop.Main"), None);
         assert_eq!(tool("org.apache.maven.model.io.Reader shop.Main"), None);

@@ -19,6 +19,8 @@ pub enum Noise {
     Tool(&'static str),
     /// This tool generated its subject.
     Generated(&'static str),
+    /// This library generated its subject, under a name that no other run will use.
+    RandomName(&'static str),
     /// It is a failed lookup of a resource under the path of a file.
     MachinePath,
     /// It matches this `--exclude-resource`.
@@ -31,6 +33,7 @@ impl fmt::Display for Noise {
             Self::TestCode(path) => write!(f, "it exists only in {}", path.display()),
             Self::Tool(tool) => write!(f, "it belongs to {tool}"),
             Self::Generated(tool) => write!(f, "{tool} generated it"),
+            Self::RandomName(library) => write!(f, "{library} names it anew in every run"),
             Self::MachinePath => f.write_str("it is a path of this machine, not a resource"),
             Self::Excluded(glob) => write!(f, "it matches --exclude-resource {glob}"),
         }
@@ -126,6 +129,11 @@ impl Subjects {
         }
         let file = |class: &str| class.replace('.', "/") + ".class";
         let own = file(class);
+        if let Some(library) = presets::random_namer(class)
+            && !self.entries().iter().any(|entry| entry.contains(&own))
+        {
+            return Some(Noise::RandomName(library));
+        }
         if let Role::Tool(tool) = Role::of(class) {
             let mut homes = self
                 .entries()

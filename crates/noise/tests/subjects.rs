@@ -13,7 +13,10 @@ const ENTRIES: [(&str, &str); 5] = [
         "target/test-classes",
         "shop/CartTest.class shop/Twice.class keystore.p12 both.yml shop/Fixtures.properties",
     ),
-    ("target/classes", "shop/Cart.class shop/Twice.class"),
+    (
+        "target/classes",
+        "shop/Cart.class shop/Twice.class shop/Cart$ByteBuddy$Built1.class",
+    ),
     (
         "runner.jar",
         "module-info.class org/junit/Test.class META-INF/services/Engine META-INF/MANIFEST.MF",
@@ -71,6 +74,10 @@ fn what_only_tests_and_tools_have_is_noise() {
         (Fact::Reflection(proxy, Part::Type), &Noise::Tool("JUnit")),
         (Fact::of_type("org.gradle.Worker"), &Noise::Tool("Gradle")),
         (
+            Fact::of_type("shop.Cart$HibernateProxy$x7GhQ2aB"),
+            &Noise::RandomName("Hibernate"),
+        ),
+        (
             Fact::of_type("shop.Cart$MockitoMock$a1"),
             &Noise::Generated("Mockito"),
         ),
@@ -92,6 +99,8 @@ fn what_the_application_may_have_or_probe_for_stays() {
         "shop.Cart",
         "shop.Twice",
         "shop.Absent",
+        "shop.Cart$HibernateProxy",
+        "shop.Cart$ByteBuddy$Built1",
         "org.testng.Shaded",
         "org.mockito.Absent",
         "net.bytebuddy.ByteBuddy",
