@@ -38,8 +38,12 @@ impl Class {
         else {
             return self.module.as_deref();
         };
-        let file_name = location
-            .trim_end_matches(['/', '!'])
+        // What follows a `!` lies in a jar, as Spring Boot's `app.jar/!BOOT-INF/classes/!/` does.
+        let inner = location.trim_end_matches(['/', '!']);
+        let outer = inner.split_once('!').filter(|_| !inner.ends_with(".jar"));
+        let file_name = outer
+            .map_or(inner, |(jar, _)| jar)
+            .trim_end_matches('/')
             .rsplit(['/', '\\'])
             .next();
         file_name

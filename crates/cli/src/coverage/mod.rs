@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use metadata::{class_path, in_package};
 use recording::Recording;
 
-use crate::explain::{self, RecordingFile, Section};
+use crate::explain::{self, Ownership, RecordingFile, Section};
 use crate::terminal::{self, Plain};
 use view::Detail;
 
@@ -158,8 +158,15 @@ fn scan(recording: &Recording, class_path: &[PathBuf], packages: &[String]) -> R
             }
         },
     };
-    let report = scanner.run();
+    let mut report = scanner.run();
     bar.finish_and_clear();
+    // Frameworks set a few properties of their own classes, whatever the program's data.
+    if packages.is_empty() {
+        let owners = Ownership::of(recording);
+        report
+            .models
+            .retain(|model| owners.seems_users(&model.class));
+    }
     report
 }
 

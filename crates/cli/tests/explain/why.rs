@@ -263,3 +263,17 @@ fn every_command_refuses_a_missing_damaged_or_foreign_recording() {
     }
     assert!(!file("reachtrace.html").exists());
 }
+
+#[test]
+fn a_frame_from_within_a_jar_is_put_down_to_the_innermost_jar() {
+    for (place, jar) in [
+        ("/srv/app.jar/!BOOT-INF/classes/!/", "[app.jar]"),
+        ("/srv/app.jar!/BOOT-INF/classes!/", "[app.jar]"),
+        ("/srv/app.jar/!BOOT-INF/lib/db.jar!/", "[db.jar]"),
+        ("/home/wow!/shop/target/classes", "[shop/target/classes]"),
+    ] {
+        let frames = vec![frame("com.shop.Main.main", 1, place)];
+        let shown = Scene::new([origin(Fact::of_type("a.A"), frames)]).stdout(&["why", "a.A"]);
+        assert!(shown.contains(jar), "{shown}");
+    }
+}
