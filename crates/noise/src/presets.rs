@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 pub(crate) enum Kind {
     Tool,
     Helper,
+    Shared,
     Library,
     Generated,
     Random,
@@ -38,6 +39,7 @@ fn parse(row: &'static str) -> Option<Preset> {
     let kind = match words.next()? {
         "tool" => Kind::Tool,
         "helper" => Kind::Helper,
+        "shared" => Kind::Shared,
         "library" => Kind::Library,
         "generated" => Kind::Generated,
         "random" => Kind::Random,

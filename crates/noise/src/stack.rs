@@ -67,6 +67,34 @@ pub fn maker(stack: impl IntoIterator<Item = impl AsRef<str>>) -> Maker {
     }
 }
 
+/// How an access passed through a helper that tools may share with the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SharedUse {
+    /// A tool had the helper initialise a class, which the program will find ready.
+    SetUpByTool,
+    /// The program uses the helper, so it needs what any set-up needed.
+    ByProgram,
+}
+
+/// As [`maker`], but each class comes with whether its frame is its static initialiser.
+pub fn shared_use(stack: impl IntoIterator<Item = (impl AsRef<str>, bool)>) -> Option<SharedUse> {
+    let (mut is_used, mut is_set_up) = (false, false);
+    for (class, initialises) in stack {
+        let class = class.as_ref();
+        match Role::of(class) {
+            Role::Tool(_) => return is_set_up.then_some(SharedUse::SetUpByTool),
+            Role::Program => return is_used.then_some(SharedUse::ByProgram),
+            Role::Helper | Role::HelperOf(_) => {
+                let is_shared =
+                    presets::of(&[Kind::Shared]).any(|it| class.starts_with(it.pattern));
+                is_used |= is_shared;
+                is_set_up |= is_shared && initialises;
+            }
+        }
+    }
+    None
+}
+
 /// Whether `access` is the lookup of `class.method` by that very method. An inline mock maker
 /// starts each method of a mocked class with one, and no frame of its own shows on the stack.
 pub fn is_lookup_of_itself(access: &Access, class: &str, method: &str) -> bool {

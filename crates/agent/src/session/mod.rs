@@ -2,6 +2,7 @@
 
 mod directory;
 mod findings;
+mod held;
 mod open;
 mod output;
 mod paths;
@@ -21,6 +22,7 @@ use parking_lot::Mutex;
 use recording::{Dropped, Event, NotTraced, Origin, Outcome, Warning, WarningKind};
 
 use self::findings::Findings;
+use self::held::Held;
 use self::output::Output;
 use self::paths::Paths;
 use self::schedule::Schedule;
@@ -37,6 +39,7 @@ pub struct Session {
     pub is_under_run: bool,
     jvm: recording::Jvm,
     findings: Mutex<Findings>,
+    held: Mutex<Held>,
     /// The stacks of all accesses, in the modes that need them.
     paths: Option<Mutex<Paths>>,
     trace: Option<Mutex<Option<trace::Writer<File>>>>,
@@ -137,9 +140,13 @@ impl Session {
         let is_news = self.findings.lock().update(&facts, outcome);
         if (is_news || self.paths.is_some())
             && let Some((tool, verdict)) = self.tool_behind(access, stack)?
+            && !self.is_shared_set_up(access, &facts, stack)?
         {
             self.record_dropped(access, facts, || format!("accessed by {tool}"), true, stack)?;
             return Ok(verdict);
+        }
+        if is_news {
+            self.release_held(stack)?;
         }
         if is_news && !self.keep(access, &facts, outcome, stack)? {
             return Ok(Verdict::Again);
@@ -175,10 +182,16 @@ impl Session {
             self.warn(WarningKind::LimitReached, &text, None);
             return Ok(false);
         }
+        let origin = self.origin(access, facts, stack);
+        self.findings.lock().insert(access, facts, outcome, origin);
+        Ok(true)
+    }
+
+    fn origin(&self, access: &Access, facts: &[Fact], stack: &mut Stack<'_>) -> Option<Origin> {
         let mut origin = self.records.then(|| Origin {
             fact: facts[0].clone(),
             api: access.api().label.into(),
-            outcome,
+            outcome: outcome(access),
             caller: None,
             thread: None,
             stack: recording::Stack::default(),
@@ -189,8 +202,7 @@ impl Session {
             origin.caller = stack.recorded_caller().unwrap_or_default();
             origin.thread = stack.recorded_thread();
         }
-        self.findings.lock().insert(access, facts, outcome, origin);
-        Ok(true)
+        origin
     }
 
     fn leave_out(

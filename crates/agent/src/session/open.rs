@@ -130,6 +130,7 @@ impl Session {
                 ..jvm
             },
             findings: Mutex::new(Findings::new(recording.is_some())),
+            held: Mutex::new(Some(Default::default())),
             paths: has_paths.then(|| Mutex::new(Paths::new(product != Product::Origins))),
             trace: trace.map(|trace| Mutex::new(Some(trace))),
             ignored: ignored.map(|ignored| Mutex::new(Some(ignored))),

@@ -169,6 +169,75 @@ fn locale_data_that_a_tool_used_first_stays_unless_the_program_needs_nothing() {
 }
 
 #[test]
+fn the_set_up_of_a_shared_library_stays_if_the_program_uses_it_whoever_came_first() {
+    let project = Project::new();
+    let library = "package net.bytebuddy; public class Buddy { \
+                   static { Buddy.class.getResource(\"/set-up\"); } \
+                   public static void find(String name) { Buddy.class.getResource(name); } }";
+    let tool = "package org.mockito; public class Mock { \
+                public static void make() { net.bytebuddy.Buddy.find(\"/mock\"); } }";
+    let program = "public class Main { public static void main(String[] users) { \
+                   for (String user : users) { \
+                   if (user.equals(\"tool\")) org.mockito.Mock.make(); \
+                   else net.bytebuddy.Buddy.find(\"/entity\"); } } }";
+    let names = ["Buddy.java", "Mock.java", "Main.java"];
+    for (name, source) in names.iter().zip([library, tool, program]) {
+        project.write(name, source);
+    }
+    project
+        .command("javac")
+        .args(["-d", "."])
+        .args(names)
+        .succeed();
+
+    let facts = |users: &str| {
+        let line = format!("run --replace -- java -cp . Main {users}");
+        project.reachtrace(&line).succeed();
+        project.facts()
+    };
+    assert_eq!(facts("tool"), [""; 0]);
+    for users in ["program tool", "tool program"] {
+        assert_eq!(facts(users), ["resource entity", "resource set-up"]);
+        assert_has(&project.why("set-up").stdout, "Buddy.<clinit>");
+    }
+}
+
+#[test]
+fn widening_is_suggested_for_the_users_classes_only() {
+    let project = Project::new();
+    let model = |package| {
+        format!(
+            "package {package}; public class Pair {{ public static Pair ONE = new Pair(); public int a, b; }}"
+        )
+    };
+    project.write("own/Pair.java", model("shop"));
+    project.write("other/Pair.java", model("org.frame"));
+    let program = "package shop; public class Main { \
+                   public static void main(String[] none) throws Exception { \
+                   for (Object pair : new Object[] {Pair.ONE, org.frame.Pair.ONE}) \
+                   pair.getClass().getField(\"a\").get(pair); } }";
+    project.write("Main.java", program);
+    let compile = [
+        "-d",
+        "classes",
+        "own/Pair.java",
+        "other/Pair.java",
+        "Main.java",
+    ];
+    project.command("javac").args(compile).succeed();
+    let run = "run --coverage -- java -cp classes shop.Main";
+    project.reachtrace(run).succeed();
+
+    let shown = project.reachtrace("coverage").succeed().stdout;
+    assert!(shown.contains("--widen shop") && !shown.contains("--widen org"));
+    let shown = project
+        .reachtrace("coverage --package org")
+        .succeed()
+        .stdout;
+    assert_has(&shown, "--widen org.frame");
+}
+
+#[test]
 fn traced_classes_are_explained_and_an_unmatched_name_is_reported_once() {
     let project = Project::new();
     let flags = "--trace-init app.Model --trace-new app.Model --trace-init app.Absent";
