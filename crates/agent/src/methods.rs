@@ -50,6 +50,14 @@ impl Method {
     }
 }
 
+impl Method {
+    /// Whether it is part of a method handle, which Java's own stack traces leave out too.
+    pub fn is_lambda_form(&self) -> bool {
+        self.role == Role::Conduit
+            && (self.class.contains("LambdaForm$") || self.class.ends_with("$Holder"))
+    }
+}
+
 type KnownClass = (Weak<Class<'static>>, Arc<recording::Class>);
 
 #[derive(Default)]

@@ -231,9 +231,21 @@ impl<'l> Stack<'l> {
 
     /// The `limit` innermost frames as a recording holds them.
     pub fn recorded(&mut self, limit: usize) -> Result<recording::Stack> {
-        let count = self.innermost(limit + 1)?.len();
+        // One more than the limit tells whether the stack goes on, so hidden ones must not count.
+        let mut count = self.innermost(limit + 1)?.len();
+        let mut shown = self.frames[..count]
+            .iter()
+            .filter(|frame| !frame.method.is_lambda_form())
+            .count();
+        while shown <= limit
+            && let Some(frame) = self.get(count)?
+        {
+            shown += usize::from(!frame.method.is_lambda_form());
+            count += 1;
+        }
         let frames = self.frames[..count]
             .iter()
+            .filter(|frame| !frame.method.is_lambda_form())
             .map(|frame| self.recorded_frame(frame));
         Ok(recording::Stack::limited(
             frames.collect::<Result<Vec<_>>>()?,

@@ -37,7 +37,8 @@ mod write;
 pub use error::{Error, Result};
 pub use fact::{
     Bundle, BundlePart, Condition, DecodeError, Descriptor, Fact, Flag, ForeignCall, ForeignTarget,
-    Kind, Lambda, LinkerOptions, Method, Name, Part, TypeRef, binary_name, source_name,
+    Kind, Lambda, LinkerOptions, Method, Name, Part, TypeRef, binary_name, primitive_name,
+    source_name,
 };
 pub use format::{CLASS_DATA_DIRECTORY, FileKind, Format, class_data_name};
 pub use glob::Glob;

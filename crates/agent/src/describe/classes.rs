@@ -48,22 +48,10 @@ pub fn array_name(env: Env<'_>, component: Class<'_>) -> Result<Option<String>> 
 
 /// What `Class.getName` gives for the class with this descriptor.
 pub fn name_of(descriptor: &str) -> String {
-    const PRIMITIVES: [(&str, &str); 9] = [
-        ("B", "byte"),
-        ("C", "char"),
-        ("D", "double"),
-        ("F", "float"),
-        ("I", "int"),
-        ("J", "long"),
-        ("S", "short"),
-        ("V", "void"),
-        ("Z", "boolean"),
-    ];
-    if let Some((_, name)) = PRIMITIVES
-        .iter()
-        .find(|primitive| primitive.0 == descriptor)
-    {
-        return (*name).to_owned();
+    if descriptor.len() == 1 {
+        return metadata::primitive_name(descriptor)
+            .unwrap_or("void")
+            .to_owned();
     }
     let name = descriptor
         .strip_prefix('L')

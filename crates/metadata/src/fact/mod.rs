@@ -12,7 +12,7 @@ pub use encoding::DecodeError;
 pub use foreign::{Descriptor, ForeignCall, ForeignTarget, LinkerOptions};
 pub use types::binary_name;
 pub(crate) use types::descriptor;
-pub use types::{Flag, Lambda, Method, Part, TypeRef, source_name};
+pub use types::{Flag, Lambda, Method, Part, TypeRef, primitive_name, source_name};
 
 use crate::Glob;
 

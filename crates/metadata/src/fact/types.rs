@@ -223,6 +223,11 @@ const PRIMITIVES: [(&str, &str); 8] = [
     ("Z", "boolean"),
 ];
 
+/// The primitive type with this descriptor, such as `int` for `I`.
+pub fn primitive_name(descriptor: &str) -> Option<&'static str> {
+    PRIMITIVES.iter().find(|p| p.0 == descriptor).map(|p| p.1)
+}
+
 /// Turns the array names of `Class.getName` (`[La.B;`, `[[I`) into `a.B[]` and `int[][]`. Any
 /// other text stays as it is.
 pub fn source_name(name: &str) -> Cow<'_, str> {
@@ -232,8 +237,7 @@ pub fn source_name(name: &str) -> Cow<'_, str> {
         return name.into();
     }
     let class = code.strip_prefix('L').and_then(|c| c.strip_suffix(';'));
-    let primitive = || PRIMITIVES.iter().find(|p| p.0 == code).map(|p| p.1);
-    match class.or_else(primitive) {
+    match class.or_else(|| primitive_name(code)) {
         Some(element) => format!("{element}{}", "[]".repeat(dimensions)).into(),
         None => name.into(),
     }
