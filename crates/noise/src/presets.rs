@@ -52,9 +52,12 @@ fn parse(row: &'static str) -> Option<Preset> {
         "tests" => Kind::Tests,
         _ => return None,
     };
+    let is_mark = matches!(kind, Kind::Generated | Kind::Random);
     Some(Preset {
         kind,
-        pattern: words.next()?,
+        pattern: words
+            .next()
+            .filter(|pattern| !is_mark || pattern.starts_with('$'))?,
         tool: words.next().unwrap_or_default(),
     })
 }
@@ -75,6 +78,8 @@ pub(crate) fn random_namer(class: &str) -> Option<&'static str> {
 }
 
 fn marked(kind: Kind, name: &str) -> Option<&'static str> {
+    // This is asked for each frame and each fact, and few names hold the mark of a generated one.
+    let name = &name[name.find('$')?..];
     let mut presets = PRESETS.iter();
     let preset = presets.find(|preset| preset.kind == kind && name.contains(preset.pattern));
     preset.map(|preset| preset.tool)

@@ -20,8 +20,12 @@ impl Role {
         if let Some(tool) = presets::generator(class) {
             return Self::Tool(tool);
         }
+        // Names differ early, where a loop is quicker than a call of `memcmp`.
+        let starts_with = |prefix: &str| {
+            class.len() >= prefix.len() && class.bytes().zip(prefix.bytes()).all(|(a, b)| a == b)
+        };
         let preset = presets::of(&[Kind::Tool, Kind::Helper, Kind::Library])
-            .filter(|preset| class.starts_with(preset.pattern))
+            .filter(|preset| starts_with(preset.pattern))
             .max_by_key(|preset| preset.pattern.len());
         match preset.map(|preset| (preset.kind, preset.tool)) {
             Some((Kind::Tool, tool)) => Self::Tool(tool),

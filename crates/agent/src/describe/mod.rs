@@ -25,7 +25,12 @@ macro_rules! api {
         $group::ALL
             .iter()
             .copied()
-            .find(|api| api.names().label.rsplit('.').next() == Some($method))
+            .find(|api| {
+                api.names()
+                    .label
+                    .strip_suffix($method)
+                    .is_some_and(|class| class.ends_with('.'))
+            })
             .ok_or_else(|| format!("no {} is called {}", stringify!($group), $method))?
     };
 }
