@@ -1,7 +1,7 @@
 //! `diff`: what one set of metadata has and another lacks.
 
 use std::collections::BTreeSet;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,6 +9,7 @@ use anyhow::Result;
 use metadata::{Condition, Fact, Format, Loader, Metadata};
 use serde_json::json;
 
+use crate::explain::unless_closed;
 use crate::terminal::{self, Plain};
 
 /// Compares by meaning and across formats. Exits with 0 if there is no difference, 1 if there is
@@ -52,12 +53,9 @@ impl Args {
             true => print_json(&mut out, &added, &removed),
             false => print_text(&mut out, &added, &removed),
         };
-        match printed.and_then(|()| out.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(ExitCode::from(u8::from(
-                !(added.is_empty() && removed.is_empty()),
-            ))),
-        }
+        unless_closed(printed.and_then(|()| out.flush()))?;
+        let differs = !(added.is_empty() && removed.is_empty());
+        Ok(ExitCode::from(u8::from(differs)))
     }
 }
 

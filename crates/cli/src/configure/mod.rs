@@ -78,7 +78,7 @@ impl Tool {
         let Err(error) = task.and_then(Task::run) else {
             return ExitCode::SUCCESS;
         };
-        terminal::note(format_args!("error: {error:#}"));
+        terminal::error(format_args!("{error:#}"));
         ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
     }
 }

@@ -1,13 +1,14 @@
 //! `reachtrace disassemble`: crash logs and printouts with instructions in place of hex.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use disassembler::{Arch, Syntax, log};
 
+use crate::explain::unless_closed;
 use crate::terminal::{Plain, note};
 
 const MAX_GIB: u64 = 2;
@@ -48,14 +49,9 @@ impl Command {
         let syntax = if intel { Syntax::Intel } else { Syntax::Att };
 
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        match log::annotate(&text, arch, syntax, |line| print(&mut out, line))
-            .and_then(|()| out.flush())
-        {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(error).context("cannot print")
-            }
-            _ => Ok(ExitCode::SUCCESS),
-        }
+        let printed = log::annotate(&text, arch, syntax, |line| print(&mut out, line));
+        unless_closed(printed.and_then(|()| out.flush())).context("cannot print")?;
+        Ok(ExitCode::SUCCESS)
     }
 }
 

@@ -79,7 +79,7 @@ pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
 }
 
 /// A reader that has seen enough, as `head` does, is no failure.
-fn unless_closed(printed: io::Result<()>) -> io::Result<()> {
+pub fn unless_closed(printed: io::Result<()>) -> io::Result<()> {
     match printed {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         printed => printed,

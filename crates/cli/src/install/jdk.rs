@@ -24,10 +24,17 @@ pub fn checked(home: &Path) -> Result<PathBuf> {
     home_of(&java).with_context(|| format!("{} is not the home of a JDK", home.display()))
 }
 
+/// The directory that an environment variable names, unless it is unset or empty.
+pub fn home_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable)
+        .filter(|home| !home.is_empty())
+        .map(PathBuf::from)
+}
+
 /// The JDK of `JAVA_HOME`, or else that of `java` on the path.
 pub fn current() -> Result<PathBuf> {
-    if let Some(home) = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
-        return checked(home.as_ref()).context("JAVA_HOME");
+    if let Some(home) = home_in("JAVA_HOME") {
+        return checked(&home).context("JAVA_HOME");
     }
     let path = env::var_os("PATH").unwrap_or_default();
     let java = env::split_paths(&path)

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::files::File;
+use super::jdk::home_in;
 
 const NAME: &str = "native-image";
 
@@ -70,12 +71,6 @@ fn forward() -> Result<ExitCode> {
         .spawn();
     let mut child = child.with_context(|| format!("cannot start {}", builder.display()))?;
     Ok(platform::exit_like(relay.wait(&mut child)?))
-}
-
-fn home_in(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable)
-        .filter(|home| !home.is_empty())
-        .map(PathBuf::from)
 }
 
 /// The real `native-image` of a GraalVM, or the one that a plugin home has recorded.

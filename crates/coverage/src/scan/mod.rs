@@ -17,9 +17,7 @@ use recording::Recording;
 pub use class_path::traced_class_path;
 pub use models::Model;
 pub use report::{Finding, Reach, Report, Totals, Unloaded};
-pub use walk::{
-    MAX_CLASS_BYTES, MAX_INFLATED_BYTES, MAX_JAR_BYTES, MAX_NESTED_JAR_BYTES, MAX_NESTING,
-};
+pub use walk::{MAX_CLASS_BYTES, MAX_NESTING};
 
 use crate::ClassSites;
 use models::UsedMembers;

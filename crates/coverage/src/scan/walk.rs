@@ -14,13 +14,13 @@ use rayon::prelude::*;
 use super::Harvest;
 
 /// The largest jar on the class path.
-pub const MAX_JAR_BYTES: u64 = 2 << 30;
+const MAX_JAR_BYTES: u64 = 2 << 30;
 /// The largest jar inside another.
-pub const MAX_NESTED_JAR_BYTES: u64 = 512 << 20;
+const MAX_NESTED_JAR_BYTES: u64 = 512 << 20;
 /// The largest class file.
 pub const MAX_CLASS_BYTES: u64 = 16 << 20;
 /// The most that is inflated from one jar, with the jars in it.
-pub const MAX_INFLATED_BYTES: u64 = 4 << 30;
+const MAX_INFLATED_BYTES: u64 = 4 << 30;
 /// How deep jars may lie in jars. Spring Boot's lie at depth 1.
 pub const MAX_NESTING: u32 = 3;
 

@@ -86,7 +86,7 @@ pub enum BundlePart {
     Class(Name),
 }
 
-/// The headings under which facts are counted.
+/// The headings under which facts are counted, in the order of summaries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[allow(missing_docs)]
 pub enum Kind {
@@ -103,20 +103,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Every kind, in the order of summaries.
-    pub const ALL: [Kind; 10] = [
-        Kind::Type,
-        Kind::Method,
-        Kind::Field,
-        Kind::Proxy,
-        Kind::Jni,
-        Kind::Serialization,
-        Kind::Resource,
-        Kind::Bundle,
-        Kind::Foreign,
-        Kind::PredefinedClass,
-    ];
-
     /// One stable lower-case word, for JSON output.
     pub fn name(self) -> &'static str {
         self.words()[0]
