@@ -1,9 +1,12 @@
 //! Gets the probes into a running JVM: into the classes that it has, and those that it loads later.
 
-use jvmti::{Class, ClassFile, Env, Error, Event, Result, Value, mutf8};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use jvmti::{Class, ClassFile, Env, Error, Event, Object, Result, StaticMethod, mutf8};
 use recording::WarningKind;
 
-use crate::{Tracer, archived, class_trace, inventory, jdk, marking};
+use crate::{Tracer, archived, class_trace, inventory, java, jdk, marking};
 
 macro_rules! compiled {
     ($name:literal) => {
@@ -15,6 +18,7 @@ macro_rules! compiled {
 }
 pub(crate) use compiled;
 
+const OUR_CLASSES: &str = "java/lang/invoke/Reachtrace";
 const JAVA_CLASSES: [(&str, &[u8]); 3] = [
     compiled!("java/lang/invoke/ReachtraceKey$Caller"),
     compiled!("java/lang/invoke/ReachtraceKey"),
@@ -84,8 +88,6 @@ fn try_out(tracer: &Tracer, env: Env<'_>) -> Result<()> {
         );
         tracer.warn(WarningKind::General, &text);
     }
-    let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
-    let for_name = env.static_method(env.find_class("java/lang/Class")?, "forName", descriptor)?;
     // `sun.*` belongs to jdk.unsupported, which a program may well do without.
     for class in tracer
         .weaver
@@ -93,12 +95,7 @@ fn try_out(tracer: &Tracer, env: Env<'_>) -> Result<()> {
         .iter()
         .filter(|class| !class.starts_with("sun/"))
     {
-        let arguments = [
-            env.new_string(&class.replace('/', "."))?.into(),
-            false.into(),
-            Value::NULL,
-        ];
-        if for_name.call::<Option<Class>>(env.jni, &arguments).is_err() {
+        if !finds(env, None, class)? {
             let rows = probes::PROBES.iter().filter(|probe| {
                 probe.target.class() == *class && probe.since <= tracer.jdk.feature
             });
@@ -106,6 +103,58 @@ fn try_out(tracer: &Tracer, env: Env<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether `loader` finds the class with this internal name. It is not initialised.
+fn finds(env: Env<'_>, loader: Option<Object<'_>>, name: &str) -> Result<bool> {
+    static FOR_NAME: OnceLock<StaticMethod> = OnceLock::new();
+    let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
+    let for_name = java::once(&FOR_NAME, || {
+        env.static_method(env.find_class("java/lang/Class")?, "forName", descriptor)
+    })?;
+    let arguments = [
+        env.new_string(&name.replace('/', "."))?.into(),
+        false.into(),
+        loader.into(),
+    ];
+    Ok(for_name.call::<Option<Class>>(env.jni, &arguments).is_ok())
+}
+
+/// Whether a woven class will find the classes of ours that it names. A sandbox's loader may hide
+/// even those in `java.base`, and the class must then stay as it is. The JVM would put the same
+/// question to the loader when the woven code first runs.
+pub fn can_link(
+    tracer: &Tracer,
+    env: Env<'_>,
+    loader: Option<Object<'_>>,
+    woven: &[u8],
+) -> Result<bool> {
+    let Some(loader) = loader else {
+        return Ok(true);
+    };
+    let kind = env.class_name(env.class_of(loader))?;
+    if kind.starts_with("jdk.internal.loader.ClassLoaders$") {
+        return Ok(true);
+    }
+    let class = classfile::ClassFile::parse(woven).map_err(Error::other)?;
+    let called = class
+        .pool()
+        .method_indices()
+        .filter_map(|index| class.pool().member(index).ok());
+    let ours: BTreeSet<_> = called
+        .map(|method| method.class.to_str())
+        .filter(|name| name.starts_with(OUR_CLASSES))
+        .collect();
+    for helper in ours {
+        if !finds(env, Some(loader), &helper)? {
+            let text = format!(
+                "{kind} hides the agent from the classes that it defines, so those get no probes of their own"
+            );
+            tracer.warn(WarningKind::General, &text);
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The class with its probes, if it gets any.

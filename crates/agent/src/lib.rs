@@ -151,12 +151,11 @@ impl Agent for Tracer {
     }
 
     fn vm_init(&'static self, env: Env<'_>) -> Result<()> {
-        self.sessions().try_for_each(Session::start)?;
         if let Err(error) = install::probes(self, env) {
             self.sessions()
                 .for_each(|session| session.give_up(&error.to_string()));
         }
-        Ok(())
+        self.sessions().try_for_each(Session::start)
     }
 
     fn class_file_load<'l>(
@@ -166,15 +165,17 @@ impl Agent for Tracer {
     ) -> Result<Option<Vec<u8>>> {
         observe::class_definition(self, env, &file)?;
         let marked = marking::mark(self, env, &file);
+        let loader = file.loader;
         let mut file = file;
         file.bytes = marked.as_deref().unwrap_or(file.bytes);
         let mut woven = install::weave(self, &file)?;
         woven = inventory::weave(self, &file, woven.as_deref().unwrap_or(file.bytes))?.or(woven);
-        Ok(
-            class_trace::weave(self, env, &file, woven.as_deref().unwrap_or(file.bytes))?
-                .or(woven)
-                .or(marked),
-        )
+        woven =
+            class_trace::weave(self, env, &file, woven.as_deref().unwrap_or(file.bytes))?.or(woven);
+        match woven.or(marked) {
+            Some(bytes) if install::can_link(self, env, loader, &bytes)? => Ok(Some(bytes)),
+            _ => Ok(None),
+        }
     }
 
     fn wants_original_class_files(&self) -> bool {

@@ -116,7 +116,7 @@ impl Weaver {
         // The superclass is not loaded yet, so the probe asks whether its receiver is a loader.
         let may_be_loader = class
             .super_name()
-            .is_some_and(|name| name != "java/lang/Object");
+            .is_some_and(|name| !name.0.starts_with(b"java/") || name.0.ends_with(b"ClassLoader"));
         let calls = native_calls(jdk, &class)?;
         let mut editor = Editor::new(&class);
         let mut missing = Vec::new();
@@ -267,10 +267,10 @@ fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
             vec![class, constructor],
         ),
         Operands::ResultClass => ("resultClass", "", vec![]),
-        Operands::Qualified(name, qualifier) => (
-            "qualified",
+        Operands::Bundle(name, locale) => (
+            "bundle",
             "Ljava/lang/String;Ljava/lang/Object;",
-            vec![name, qualifier],
+            vec![name, locale],
         ),
         Operands::Loader(name, module) => (
             "loader",

@@ -1,6 +1,7 @@
 //! The agent inside the real image builder, where `GRAALVM_HOME` names one.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -10,8 +11,8 @@ use testkit::{Run, jdks, library, tempdir};
 #[test]
 fn the_builder_prints_who_initialised_a_class() {
     let Some(home) = env::var_os("GRAALVM_HOME") else {
-        eprintln!("skipped: GRAALVM_HOME is not set");
-        return;
+        // The harness would hide what `eprintln!` prints.
+        return writeln!(io::stderr(), "skipped: GRAALVM_HOME is not set").unwrap();
     };
     let scratch = tempdir().unwrap();
     let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/image");

@@ -1,7 +1,5 @@
 //! JVMs that run no code of the application.
 
-use std::fmt;
-
 use metadata::Glob;
 
 use crate::presets::{self, Kind};
@@ -16,15 +14,6 @@ pub enum Owner {
     BuildTool(&'static str),
     /// The `native-image` builder's.
     ImageBuilder,
-}
-
-impl fmt::Display for Owner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BuildTool(tool) => write!(f, "a JVM of {tool} itself"),
-            Self::ImageBuilder => f.write_str("a native-image builder"),
-        }
-    }
 }
 
 /// Tells whose JVM it is from the property `sun.java.command`: the main class, `module/class` or

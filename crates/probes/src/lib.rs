@@ -104,8 +104,8 @@ pub enum Operands {
     Construction(Value, Value),
     /// The class of the result.
     ResultClass,
-    /// A name and what qualifies it: a module's name or a locale.
-    Qualified(Value, Value),
+    /// A bundle's name and a locale.
+    Bundle(Value, Value),
     /// The receiver, if it is a class loader, a name and a module's name.
     Loader(Value, Value),
     /// The receiver, which is a `ZipFile`, and an entry's name.

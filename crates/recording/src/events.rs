@@ -235,6 +235,8 @@ choices! {
         ProbeWithoutTarget = "probe without target",
         /// Something was cut short at a stated limit.
         LimitReached = "limit reached",
+        /// Facts were not recorded, because there were too many.
+        TooManyFacts = "too many facts",
         /// Output was lost, so the run has failed.
         WriteFailed = "write failed",
     }

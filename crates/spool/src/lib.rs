@@ -76,6 +76,19 @@ impl Spool {
         Presence::lasts(&self.0.join(LOCK)) == Some(true)
     }
 
+    /// Tells the run that a JVM could not [join](Spool::join). This needs no room on the disk.
+    pub fn note_lost_jvm(&self) -> io::Result<()> {
+        File::options()
+            .write(true)
+            .open(self.0.join(LOCK))?
+            .set_len(1)
+    }
+
+    /// Whether a JVM [could not join](Spool::note_lost_jvm).
+    pub fn has_lost_jvm(&self) -> bool {
+        fs::metadata(self.0.join(LOCK)).is_ok_and(|file| file.len() > 0)
+    }
+
     /// Whether a run opened this spool and ended without removing it.
     pub fn is_abandoned(&self) -> bool {
         // Without a lock it is either being opened, or the rest of one that was being removed.
@@ -162,6 +175,10 @@ mod tests {
         drop(jvm);
         assert!(slot.has_ended() && slot.is_behind());
         assert_eq!(spool.slots().unwrap(), [slot]);
+
+        assert!(!spool.has_lost_jvm());
+        spool.note_lost_jvm().unwrap();
+        assert!(spool.has_lost_jvm() && spool.is_open());
 
         drop(run);
         assert!(!spool.is_open() && spool.is_abandoned());

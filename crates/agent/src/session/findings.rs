@@ -93,8 +93,10 @@ impl Findings {
         !self.fresh.is_empty() || !self.events.is_empty()
     }
 
-    pub fn is_first_drop(&mut self, key: u64) -> bool {
-        self.drops.len() < MAX_DROPS && self.drops.insert(key)
+    /// Test noise has more room, because a run may turn it back into facts.
+    pub fn is_first_drop(&mut self, key: u64, is_test_noise: bool) -> bool {
+        self.drops.len() < MAX_DROPS + if is_test_noise { MAX_FACTS } else { 0 }
+            && self.drops.insert(key)
     }
 
     /// Past the limit, only the first of each other beginning counts, so that a flood of one

@@ -179,7 +179,7 @@ impl Session {
                 "more than {} distinct facts: FURTHER ONES ARE NOT RECORDED",
                 findings::MAX_FACTS
             );
-            self.warn(WarningKind::LimitReached, &text, None);
+            self.warn(WarningKind::TooManyFacts, &text, None);
             return Ok(false);
         }
         let origin = self.origin(access, facts, stack);
@@ -237,7 +237,7 @@ impl Session {
     ) -> Result<()> {
         // A hash will do: a collision costs only an explanation.
         let key = FixedState::default().hash_one((&access.call, test_noise));
-        if self.records && self.findings.lock().is_first_drop(key) {
+        if self.records && self.findings.lock().is_first_drop(key, test_noise) {
             let depth = if self.options.record_origins {
                 stack.examined()
             } else {
@@ -287,6 +287,8 @@ impl Session {
 
     /// Notes that the probes could not be installed.
     pub fn give_up(&self, cause: &str) {
+        // An empty result must not replace what an earlier run has left.
+        self.output.lock().directory = None;
         self.warn(
             WarningKind::General,
             &format!("this JVM is not traced: {cause}"),

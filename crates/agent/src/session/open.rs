@@ -51,13 +51,22 @@ impl Session {
             return Session::new(options, jvm, class_path, recording, None).map(Some);
         };
         // A daemon may start JVMs with the options of a run that has ended.
-        let Some((lines, (slot, presence))) = spool
-            .is_open()
-            .then(|| spool.options().ok().zip(spool.join().ok()))
-            .flatten()
-        else {
+        if !spool.is_open() {
             return Ok(None);
-        };
+        }
+        let (lines, (slot, presence)) =
+            match spool.options().and_then(|lines| Ok((lines, spool.join()?))) {
+                Ok(joined) => joined,
+                Err(error) => {
+                    if spool.is_open() {
+                        tell_user(&format!(
+                            "this JVM is not traced, since it cannot write for the run: {error}"
+                        ));
+                        let _ = spool.note_lost_jvm();
+                    }
+                    return Ok(None);
+                }
+            };
         let mut options = Options::parse(lines.iter().map(String::as_str)).map_err(Error::other)?;
         options.outputs = vec![options::Output::Merge(slot.metadata())];
         let mut recording = recording::Writer::new(slot.recording());
@@ -121,7 +130,7 @@ impl Session {
         };
         let product = options.product();
         let has_paths = directory.is_some() && product != Product::Plain;
-        Ok(Session {
+        let session = Session {
             rules,
             records: recording.is_some(),
             is_under_run: run.is_some(),
@@ -143,7 +152,11 @@ impl Session {
             }),
             schedule: Schedule::new(&options),
             options,
-        })
+        };
+        // Nothing is observed before the JVM is live.
+        session.enter(trace::Phase::Start);
+        session.enter(trace::Phase::Live);
+        Ok(session)
     }
 }
 

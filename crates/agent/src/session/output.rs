@@ -25,8 +25,6 @@ pub struct Output {
 impl Session {
     /// Starts the thread that writes. The JVM does not know it, so the program cannot see it.
     pub fn start(&'static self) -> Result<()> {
-        self.enter(Phase::Start);
-        self.enter(Phase::Live);
         thread::Builder::new()
             .name("reachtrace".into())
             .spawn(|| self.schedule.serve(|| self.write(false)))?;

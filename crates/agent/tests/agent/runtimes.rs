@@ -102,7 +102,9 @@ fn a_training_run_is_left_alone_and_its_aot_cache_works_with_and_without_the_age
     on_each_jdk(|scene| {
         if scene.jdk.feature >= 25 {
             let training = ["-XX:AOTCacheOutput=app.aot", "faults.Tour"];
+            scene.tour(&[&agent(OUTPUT)]);
             let end = scene.traced(OUTPUT, &training).finish();
+            scene.expect_tour_in("out");
             assert!(
                 end.code == Some(0) && end.stdout.contains("done\n"),
                 "{end:?}"
@@ -114,6 +116,37 @@ fn a_training_run_is_left_alone_and_its_aot_cache_works_with_and_without_the_age
                 .expect("done\n");
             tour_from_archive(scene, flags);
         }
+    });
+}
+
+#[test]
+fn a_loader_that_hides_the_agent_keeps_its_classes_as_they_are() {
+    on_each_jdk(|scene| {
+        let options = format!("{OUTPUT},recording=r.jfr,coverage,trace-new=faults.Sandbox$Plugin");
+        let end = scene
+            .traced(&options, &["faults.Sandbox"])
+            .expect("plugged in\n");
+        assert!(
+            end.stderr.contains("faults.Sandbox hides the agent"),
+            "{end:?}"
+        );
+        scene.expect_facts(["faults.Sandbox$Plugin#<init>()".to_owned()]);
+    });
+}
+
+#[test]
+fn a_bundle_of_a_known_name_counts_again_when_another_loader_finds_another() {
+    on_each_jdk(|scene| {
+        std::fs::create_dir_all(scene.path("other/faults")).unwrap();
+        scene.write("other/faults/Texts.properties", "key=value");
+        scene
+            .traced(&format!("{OUTPUT},format=legacy"), &["faults.Texts"])
+            .expect("done\n");
+        let bundles = scene.read("out/resource-config.json");
+        assert!(
+            bundles.contains("locales") && bundles.contains("classNames"),
+            "{bundles}"
+        );
     });
 }
 

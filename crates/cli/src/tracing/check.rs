@@ -143,6 +143,11 @@ impl Check {
         let mut missing = gaps.missing;
         let found = missing.len();
         missing.retain(|fact, _| !accepted.includes(fact));
+        if let Some(doubt) =
+            summary::doubt(&run.recording, incomplete).filter(|_| missing.is_empty())
+        {
+            anyhow::bail!("cannot tell, because {doubt}");
+        }
         Ok(Findings {
             run,
             incomplete,

@@ -109,6 +109,7 @@ impl Harvest {
             self.incomplete.behind += usize::from(slot.is_behind());
             receive(self.sifted(follower.seen));
         }
+        self.incomplete.behind += usize::from(self.spool.has_lost_jvm());
         polled.map(|_| self.incomplete)
     }
 

@@ -118,7 +118,11 @@ impl Run {
         let harvested = harvest.finish(|jvm| run.absorb(jvm));
         let incomplete = harvested.as_ref().copied().unwrap_or_default();
         let whole = harvested.and_then(|_| summary::ensure_whole(&run.recording, incomplete));
-        let earlier = match self.replace && status.success() && whole.is_ok() {
+        let doubt = match status.success() && whole.is_ok() {
+            true => summary::doubt(&run.recording, incomplete),
+            false => Some("the run failed"),
+        };
+        let earlier = match self.replace && doubt.is_none() {
             true => Earlier::Discard,
             false => Earlier::Keep,
         };
@@ -139,6 +143,11 @@ impl Run {
                 ));
             }
             self.print_destination(&run.facts, &destination.before, earlier);
+            if let Some(doubt) = doubt.filter(|_| self.replace) {
+                note(format_args!(
+                    "{doubt}, so the facts were merged and --replace dropped nothing"
+                ));
+            }
         }
         match written.and(whole) {
             Err(error) if status.success() => return Err(error),
@@ -208,9 +217,6 @@ impl Run {
             line += &format!("; origins in {}", self.recording.display());
         }
         note(line);
-        if self.replace && earlier == Earlier::Keep {
-            note("the run failed, so its facts were merged and --replace dropped nothing");
-        }
     }
 }
 

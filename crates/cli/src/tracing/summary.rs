@@ -64,9 +64,8 @@ pub fn warnings(recording: &Recording, incomplete: Incomplete) -> Vec<String> {
 
 /// Fails if there is no result to speak of, or if a part of it was lost.
 pub fn ensure_whole(recording: &Recording, incomplete: Incomplete) -> Result<()> {
-    let mut warnings = recording.warnings();
     ensure!(
-        incomplete.behind == 0 && warnings.all(|w| w.kind != WarningKind::WriteFailed),
+        incomplete.behind == 0,
         "facts are missing, because a JVM could not write them to the cache directory"
     );
     if traced_jvms(recording) > 0 {
@@ -81,6 +80,16 @@ pub fn ensure_whole(recording: &Recording, incomplete: Incomplete) -> Result<()>
     match recording.jvms().len() + incomplete.silent {
         0 => bail!("no JVM was traced: the command started none that saw JAVA_TOOL_OPTIONS"),
         _ => bail!("no JVM was traced"),
+    }
+}
+
+/// Why the run may have needed facts that it does not hold, if it may.
+pub fn doubt(recording: &Recording, incomplete: Incomplete) -> Option<&'static str> {
+    let mut warnings = recording.warnings();
+    if warnings.any(|warning| warning.kind == WarningKind::TooManyFacts) {
+        Some("a JVM had too many facts")
+    } else {
+        (incomplete.silent > 0).then_some("a JVM ended before it could write")
     }
 }
 

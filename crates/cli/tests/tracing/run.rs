@@ -73,6 +73,23 @@ fn runs_that_overlap_in_one_directory_unite() {
 }
 
 #[test]
+fn a_jvm_that_ended_before_it_could_write_forbids_replacing_and_a_verdict() {
+    let project = Project::new();
+    project.run("", "class:a.Old").succeed();
+    // The first JVM ends between loading the agent and starting.
+    let script =
+        "java -Xshare:on -XX:SharedArchiveFile=absent app.Steps; java app.Steps class:a.New";
+    let replaced = project.run_script("--replace", script).succeed();
+    assert_has(&replaced.stderr, "--replace dropped nothing");
+    assert_eq!(project.facts(), ["type a.New", "type a.Old"]);
+
+    let mut check = project.reachtrace("check --against reachtrace-out -- sh -c");
+    let unsure = check.arg(script).finish();
+    assert_code(&unsure, 2);
+    assert_has(&unsure.stderr, "cannot tell");
+}
+
+#[test]
 fn replace_waits_for_the_command_to_succeed() {
     let project = Project::new();
     project.run("", "class:a.Old").succeed();

@@ -80,15 +80,16 @@ public final class ReachtraceProbe {
         see(site, result, result.getClass(), 0, null, null, null, null, null);
     }
 
+    /** The result is part of the key, since another loader may find another bundle. */
     @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
-    public static void qualified(Object result, String name, Object qualifier, int site) {
-        see(site, result, null, 0, name, qualifier, null, null, null);
+    public static void bundle(Object result, String name, Object locale, int site) {
+        see(site, result, result, 0, name, locale, null, null, null);
     }
 
     @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void loader(Object result, Object receiver, String name, String module, int site) {
         if (receiver instanceof ClassLoader) {
-            qualified(result, name, module, site);
+            see(site, result, null, 0, name, module, null, null, null);
         }
     }
 
@@ -104,7 +105,7 @@ public final class ReachtraceProbe {
     @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void streamClass(Object result, ObjectStreamClass description, int site) {
         if (description != null) {
-            qualified(result, description.getName(), null, site);
+            see(site, result, null, 0, description.getName(), null, null, null, null);
         }
     }
 
