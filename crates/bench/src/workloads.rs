@@ -87,6 +87,7 @@ impl Workload {
         let class_path = env::join_paths(class_path)?;
         let mut javac = bench.jdk.tool("javac");
         javac.args(["-parameters", "-proc:none", "-d"]).arg(classes);
+        javac.arg(format!("--release={}", self.release));
         javac.arg("-cp").arg(&class_path);
         javac.args(testkit::java_files(&self.folder)).succeed();
 

@@ -1,6 +1,7 @@
 package java.lang.invoke;
 
 import java.lang.ref.WeakReference;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Hidden;
 
@@ -51,9 +52,10 @@ final class ReachtraceKey extends WeakReference<Object> {
     }
 
     @Hidden
-    private ReachtraceKey(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
+    private ReachtraceKey(int hash, int row, Object subject, int number, String name, Object detail,
+            Class<?>[] classes) {
         super(subject);
-        this.hash = hash(row, subject, number, name, classes);
+        this.hash = hash;
         this.form = form(row, subject, name, detail, classes);
         this.number = number;
         this.name = name;
@@ -101,14 +103,14 @@ final class ReachtraceKey extends WeakReference<Object> {
         if (key == null || key.is(row, subject, number, name, detail, types)) {
             return key;
         }
-        return findFurther(hash, row, subject, number, name, detail, types);
+        return search(hash, row, subject, number, name, detail, types);
     }
 
-    @Hidden
-    private static ReachtraceKey findFurther(int hash, int row, Object subject, int number, String name,
+    @DontInline @Hidden
+    private static ReachtraceKey search(int hash, int row, Object subject, int number, String name,
             Object detail, Class<?>[] types) {
         ReachtraceKey[] slots = table;
-        for (int distance = 1; distance < WINDOW; distance++) {
+        for (int distance = 0; distance < WINDOW; distance++) {
             ReachtraceKey key = slots[(hash + distance) & (slots.length - 1)];
             if (key == null || key.hash == hash && key.is(row, subject, number, name, detail, types)) {
                 return key;
@@ -166,9 +168,10 @@ final class ReachtraceKey extends WeakReference<Object> {
 
     @Hidden
     static ReachtraceKey intern(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
-        ReachtraceKey key = find(row, subject, number, name, detail, types);
+        int hash = hash(row, subject, number, name, types);
+        ReachtraceKey key = search(hash, row, subject, number, name, detail, types);
         if (key == null) {
-            key = new ReachtraceKey(row, subject, number, name, detail, types);
+            key = new ReachtraceKey(hash, row, subject, number, name, detail, types);
             if (name == null || name.length() <= MAX_NAME_LENGTH) {
                 // A table at most a quarter full keeps nearly every key in its home slot.
                 if (++count > table.length / 4) {

@@ -22,7 +22,7 @@ import jdk.internal.vm.annotation.IntrinsicCandidate;
  * <p>{@code getCallerClass} skips frames marked {@code LambdaForm.Compiled}, which only this package
  * can name. The methods here and the woven ones have that mark, so {@link #see} learns who called the
  * woven method, at no cost in compiled code. Without {@code IntrinsicCandidate} beside it, HotSpot
- * prints a warning.
+ * prints a warning. Methods for APIs that are slow anyway are not forced inline, which spares the JIT.
  */
 public final class ReachtraceProbe {
     private static final int EXIT = 1;
@@ -33,7 +33,8 @@ public final class ReachtraceProbe {
     private static final int FOUND = 2;
     private static final int FAILED = 4;
 
-    private static final int SEEN_FOR_CALLER = 1;
+    // The agent's verdicts. Between them lies "seen for this caller".
+    private static final int AGAIN = 0;
     private static final int SEEN = 2;
 
     private ReachtraceProbe() {}
@@ -69,7 +70,7 @@ public final class ReachtraceProbe {
         }
     }
 
-    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void construction(Object result, Class<?> type, Constructor<?> constructor, int site) {
         Class<?>[] types = constructor == null ? null : new Class<?>[] {constructor.getDeclaringClass()};
         see(site, result, type, 0, null, null, types, constructor, null);
@@ -81,12 +82,12 @@ public final class ReachtraceProbe {
     }
 
     /** The result is part of the key, since another loader may find another bundle. */
-    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void bundle(Object result, String name, Object locale, int site) {
         see(site, result, result, 0, name, locale, null, null, null);
     }
 
-    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void loader(Object result, Object receiver, String name, String module, int site) {
         if (receiver instanceof ClassLoader) {
             see(site, result, null, 0, name, module, null, null, null);
@@ -94,7 +95,7 @@ public final class ReachtraceProbe {
     }
 
     /** The answer depends on the file and not on the caller, so the file takes the caller's place. */
-    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void zipEntry(Object result, Object file, String name, int site) {
         // Class loading asks every jar for every class, and no rule wants these names.
         if (name != null && !name.endsWith(".class") && !name.startsWith("META-INF/")) {
@@ -102,7 +103,7 @@ public final class ReachtraceProbe {
         }
     }
 
-    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void streamClass(Object result, ObjectStreamClass description, int site) {
         if (description != null) {
             see(site, result, null, 0, description.getName(), null, null, null, null);
@@ -110,7 +111,7 @@ public final class ReachtraceProbe {
     }
 
     /** Descriptors, layouts and options are sealed, so comparing them runs only the JDK's code. */
-    @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
+    @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void foreign(Object result, MethodHandle target, Object function, Object[] options, int site) {
         Object detail = options == null || options.length == 0 ? function : List.of(function, List.of(options));
         see(site, result, target, detail.hashCode(), null, detail, null, new Object[] {function, options}, null);
@@ -144,10 +145,14 @@ public final class ReachtraceProbe {
             // Another thread could change the program's array between the report and the key.
             Class<?>[] types = given == null ? null : given.clone();
             int verdict = observe(site, result, subject, name, detail, types, extra, caller);
+            if (verdict == AGAIN) {
+                return;
+            }
+            ReachtraceKey key = ReachtraceKey.intern(site >> 2, subject, number, name, detail, types);
             if (verdict == SEEN) {
-                ReachtraceKey.intern(site >> 2, subject, number, name, detail, types).phases |= phase;
-            } else if (verdict == SEEN_FOR_CALLER) {
-                ReachtraceKey.intern(site >> 2, subject, number, name, detail, types).seenFor(caller, phase);
+                key.phases |= phase;
+            } else {
+                key.seenFor(caller, phase);
             }
         } catch (StackOverflowError | OutOfMemoryError exhausted) {
             // The call itself may need less than we do, and the next one is reported again.
