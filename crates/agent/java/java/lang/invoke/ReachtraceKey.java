@@ -88,8 +88,23 @@ final class ReachtraceKey extends WeakReference<Object> {
         return Integer.rotateRight(hash * 0x9E3779B9, 11);
     }
 
-    @ForceInline @Hidden
+    /**
+     * The two ways in are not forced inline. C1 would copy them into its profiling code, where each
+     * branch costs a shared counter. As it is, it calls what C2 has made of them, and C2 inlines them.
+     */
+    @Hidden
+    static ReachtraceKey find(int row, Object subject, int number) {
+        return findInline(row, subject, number, null, null, null);
+    }
+
+    @Hidden
     static ReachtraceKey find(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
+        return findInline(row, subject, number, name, detail, types);
+    }
+
+    @ForceInline @Hidden
+    private static ReachtraceKey findInline(int row, Object subject, int number, String name, Object detail,
+            Class<?>[] types) {
         int hash = hash(row, subject, number, name, types);
         ReachtraceKey[] slots = table;
         // Nearly every key lies in one of three slots, and a loop would cost more than the search.
@@ -143,7 +158,7 @@ final class ReachtraceKey extends WeakReference<Object> {
         return true;
     }
 
-    @ForceInline @Hidden
+    @Hidden
     boolean isSeenFor(Object caller, int phase) {
         Caller latest = callers;
         return latest != null && caller != null

@@ -125,7 +125,9 @@ public final class ReachtraceProbe {
     private static void see(int site, Object result, Object subject, int number, String name, Object detail,
             Class<?>[] types, Object extra, Object scope) {
         int phase = (site & EXIT) == 0 ? ENTERED : result != null ? FOUND : FAILED;
-        ReachtraceKey key = ReachtraceKey.find(site >> 2, subject, number, name, detail, types);
+        ReachtraceKey key = name == null && detail == null && types == null
+                ? ReachtraceKey.find(site >> 2, subject, number)
+                : ReachtraceKey.find(site >> 2, subject, number, name, detail, types);
         if (key != null && (key.phases & phase) != 0) {
             return;
         }
