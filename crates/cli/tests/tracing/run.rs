@@ -77,8 +77,7 @@ fn a_jvm_that_ended_before_it_could_write_forbids_replacing_and_a_verdict() {
     let project = Project::new();
     project.run("", "class:a.Old").succeed();
     // The first JVM ends between loading the agent and starting.
-    let script =
-        "java -Xshare:on -XX:SharedArchiveFile=absent app.Steps; java app.Steps class:a.New";
+    let script = "java --add-modules=absent app.Steps; java app.Steps class:a.New";
     let replaced = project.run_script("--replace", script).succeed();
     assert_has(&replaced.stderr, "--replace dropped nothing");
     assert_eq!(project.facts(), ["type a.New", "type a.Old"]);
