@@ -50,7 +50,7 @@ fn repeated_calls_take_no_memory() {
 fn millions_of_names_meet_a_limit_and_one_loud_message() {
     on_newest_jdk(|scene| {
         let (mebibytes, stderr) = growth(scene, "names", 1_800_000);
-        assert!(mebibytes < 100, "grew by {mebibytes} MiB");
+        assert!(mebibytes < 20, "grew by {mebibytes} MiB");
         let messages = stderr.lines().filter(|line| line.contains("NOT RECORDED"));
         assert_eq!(messages.count(), 1, "{stderr}");
     });

@@ -36,11 +36,27 @@ public final class Growth {
                 step.call();
             }
             System.gc();
+            if (round == EARLY_ROUNDS) {
+                awaitWriter();
+            }
             if (round <= EARLY_ROUNDS) {
                 early = Math.max(early, residentKib());
             }
         }
         System.out.println(residentKib() - early);
+    }
+
+    /** The agent writes behind the program, and what that takes belongs to the early rounds. */
+    private static void awaitWriter() throws InterruptedException {
+        long before;
+        do {
+            before = cpuMillis();
+            Thread.sleep(1000);
+        } while (cpuMillis() - before > 50);
+    }
+
+    private static long cpuMillis() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
     }
 
     private static long residentKib() throws Exception {
