@@ -177,9 +177,12 @@ pub fn weave(tracer: &Tracer, file: &ClassFile<'_>) -> Result<Option<Vec<u8>>> {
             .weave_other(&tracer.jdk, file.bytes)
             .unwrap_or_default()
     } else if file.name.is_some_and(|name| tracer.weaver.is_target(name)) {
+        let has_user_filter = tracer
+            .sessions()
+            .any(|session| !session.options.caller_filter_files.is_empty());
         tracer
             .weaver
-            .weave_target(&tracer.jdk, file.bytes)
+            .weave_target(&tracer.jdk, has_user_filter, file.bytes)
             .map_err(Error::other)?
     } else {
         let could_bypass =

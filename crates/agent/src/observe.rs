@@ -10,8 +10,8 @@ use crate::site::{Site, Verdict};
 use crate::stack::{Stack, Top};
 use crate::{Tracer, jni_seen};
 
-/// `observe`, `report`, `see` and the public method that called it.
-const PROBE_FRAMES: usize = 4;
+/// `observe`, `report` and at least one method that called it.
+const PROBE_FRAMES: usize = 3;
 
 /// `ReachtraceProbe.observe`.
 #[expect(

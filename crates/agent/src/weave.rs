@@ -2,18 +2,15 @@
 
 use classfile::{ClassFile, Editor, Flags, Kind, Member, MethodDescriptor, MethodEditor, Snippet};
 use memchr::memmem::Finder;
-use probes::{Moment, Operands, PROBES, Probe, Target, Value};
+use probes::{Meaning, Moment, Operands, PROBES, Probe, Target, Value};
 
 use crate::jdk::Jdk;
 use crate::site::{PROBE_CLASS, Site};
 
 const INTRINSIC: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
-/// `getCallerClass` skips a method with the first. It costs nothing if the method is inlined.
-const SEE_THROUGH: [&str; 3] = [
-    "Ljava/lang/invoke/LambdaForm$Compiled;",
-    "Ljdk/internal/vm/annotation/ForceInline;",
-    INTRINSIC,
-];
+/// `getCallerClass` skips a method with these. It costs nothing if the method is inlined.
+const SEE_THROUGH: [&str; 2] = ["Ljava/lang/invoke/LambdaForm$Compiled;", INTRINSIC];
+const FORCE_INLINE: &str = "Ljdk/internal/vm/annotation/ForceInline;";
 
 /// A class after weaving.
 #[derive(Default)]
@@ -64,8 +61,14 @@ impl Weaver {
         self.classes.iter().any(|target| target.as_bytes() == class)
     }
 
-    /// Weaves one of [`Weaver::classes`].
-    pub fn weave_target(&self, jdk: &Jdk, bytes: &[u8]) -> classfile::Result<Woven> {
+    /// Weaves one of [`Weaver::classes`]. A filter of the user's can exclude any hot caller, which
+    /// makes it worth the JIT's time to inline every probed method.
+    pub fn weave_target(
+        &self,
+        jdk: &Jdk,
+        has_user_filter: bool,
+        bytes: &[u8],
+    ) -> classfile::Result<Woven> {
         let class = ClassFile::parse(bytes)?;
         let mut editor = Editor::new(&class);
         let mut missing = Vec::new();
@@ -94,9 +97,14 @@ impl Weaver {
                 .and_then(|descriptor| class.method(probe.method, descriptor));
             for method in [method].into_iter().chain(adapter) {
                 // `Method.invoke` is an intrinsic, which `getCallerClass` skips as it is.
-                let mark = jdk.sees_through(probe) && !class.is_annotated(method, INTRINSIC)?;
-                let marks: &[&str] = if mark { &SEE_THROUGH } else { &[] };
-                if let Err(error) = weave_method(&mut editor, method, row, marks) {
+                let mut marks = Vec::new();
+                if jdk.sees_through(probe) && !class.is_annotated(method, INTRINSIC)? {
+                    marks.extend(SEE_THROUGH);
+                    // The JDK's collections, which are always filtered, make arrays all the time.
+                    let is_hot = has_user_filter || probe.meaning == Meaning::ArrayOf;
+                    marks.extend(is_hot.then_some(FORCE_INLINE));
+                }
+                if let Err(error) = weave_method(&mut editor, method, row, &marks) {
                     missing.push((probe, error.to_string()));
                 }
             }
@@ -193,8 +201,8 @@ fn weave_calls<'a>(
             .find(|call| instruction.pool_index() == Some(call.0));
         if let Some(&(_, row)) = called {
             woven.before(instruction.offset, |code| {
-                code.dup().null().swap().null().null();
-                call(code, Site::entry(row), "lookup", LOOKUP);
+                code.dup().null().swap().int(0).null();
+                call(code, Site::entry(row), "member", MEMBER);
             })?;
         }
     }
@@ -234,13 +242,18 @@ fn weave_method<'a>(
     woven.apply()
 }
 
-const LOOKUP: &str = "Ljava/lang/Class;Ljava/lang/String;[Ljava/lang/Class;";
+const MEMBER: &str = "Ljava/lang/Class;ILjava/lang/Object;";
 
 /// The method of the probe class that `probe` calls, the types of its operands, and their values.
 fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
-    use Value::{Field, This};
+    use Value::{Field, Null, This, Zero};
     match probe.operands {
-        Operands::Lookup(class, name, types) => ("lookup", LOOKUP, vec![class, name, types]),
+        Operands::Lookup(class, Null, Null) => ("member", MEMBER, vec![class, Zero, Null]),
+        Operands::Lookup(class, name, types) => (
+            "see",
+            "Ljava/lang/Object;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Class;Ljava/lang/Object;",
+            vec![class, name, Null, types, Null],
+        ),
         Operands::Handle(class, name, signature) => (
             "handle",
             "Ljava/lang/Class;Ljava/lang/String;Ljava/lang/invoke/MethodType;",
@@ -253,7 +266,7 @@ fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
         ),
         Operands::Member => (
             "member",
-            "Ljava/lang/Class;ILjava/lang/Object;",
+            MEMBER,
             vec![
                 Field("clazz", "Ljava/lang/Class;"),
                 Field("slot", "I"),
@@ -309,6 +322,7 @@ fn report(code: &mut Snippet, site: Site) {
     for value in values {
         match value {
             Value::Null => code.null(),
+            Value::Zero => code.int(0),
             Value::This => code.this(),
             Value::Parameter(index) => code.argument(index.into()),
             Value::Field(name, descriptor) => {

@@ -79,6 +79,8 @@ pub enum Moment {
 pub enum Value {
     /// `null`.
     Null,
+    /// The number 0.
+    Zero,
     /// The receiver.
     This,
     /// A parameter, counted from 0 without the receiver.

@@ -21,6 +21,9 @@ final class ReachtraceKey extends WeakReference<Object> {
     /** Keeps a full table under about 2% of the heap. */
     private static final long MAX_SLOTS = Math.min(1 << 20, Runtime.getRuntime().maxMemory() >> 12);
 
+    /** Stands for any call that the table does not hold. It is never seen. */
+    static final ReachtraceKey UNKNOWN = new ReachtraceKey(0, 0, null, 0, null, null, null);
+
     private static ReachtraceKey[] table = new ReachtraceKey[4096];
     private static int count;
 
@@ -88,23 +91,9 @@ final class ReachtraceKey extends WeakReference<Object> {
         return Integer.rotateRight(hash * 0x9E3779B9, 11);
     }
 
-    /**
-     * The two ways in are not forced inline. C1 would copy them into its profiling code, where each
-     * branch costs a shared counter. As it is, it calls what C2 has made of them, and C2 inlines them.
-     */
-    @Hidden
-    static ReachtraceKey find(int row, Object subject, int number) {
-        return findInline(row, subject, number, null, null, null);
-    }
-
-    @Hidden
-    static ReachtraceKey find(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
-        return findInline(row, subject, number, name, detail, types);
-    }
-
+    /** Returns {@link #UNKNOWN} if the table has no such key. */
     @ForceInline @Hidden
-    private static ReachtraceKey findInline(int row, Object subject, int number, String name, Object detail,
-            Class<?>[] types) {
+    static ReachtraceKey find(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
         int hash = hash(row, subject, number, name, types);
         ReachtraceKey[] slots = table;
         // Nearly every key lies in one of three slots, and a loop would cost more than the search.
@@ -115,7 +104,7 @@ final class ReachtraceKey extends WeakReference<Object> {
                 key = slots[(hash + 2) & (slots.length - 1)];
             }
         }
-        if (key == null || key.is(row, subject, number, name, detail, types)) {
+        if (key != null && key.is(row, subject, number, name, detail, types)) {
             return key;
         }
         return search(hash, row, subject, number, name, detail, types);
@@ -127,11 +116,14 @@ final class ReachtraceKey extends WeakReference<Object> {
         ReachtraceKey[] slots = table;
         for (int distance = 0; distance < WINDOW; distance++) {
             ReachtraceKey key = slots[(hash + distance) & (slots.length - 1)];
-            if (key == null || key.hash == hash && key.is(row, subject, number, name, detail, types)) {
+            if (key == null) {
+                break;
+            }
+            if (key.hash == hash && key.is(row, subject, number, name, detail, types)) {
                 return key;
             }
         }
-        return null;
+        return UNKNOWN;
     }
 
     @ForceInline @Hidden
@@ -158,14 +150,14 @@ final class ReachtraceKey extends WeakReference<Object> {
         return true;
     }
 
-    @Hidden
+    @ForceInline @Hidden
     boolean isSeenFor(Object caller, int phase) {
         Caller latest = callers;
         return latest != null && caller != null
                 && (latest.get() == caller && latest.phase == phase || isAmong(latest.next, caller, phase));
     }
 
-    @Hidden
+    @DontInline @Hidden
     private static boolean isAmong(Caller first, Object caller, int phase) {
         for (Caller known = first; known != null; known = known.next) {
             if (known.get() == caller && known.phase == phase) {
@@ -181,11 +173,11 @@ final class ReachtraceKey extends WeakReference<Object> {
         callers = new Caller(caller, phase, known == null || known.position == MAX_CALLERS ? null : known);
     }
 
-    @Hidden
+    @DontInline @Hidden
     static ReachtraceKey intern(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
         int hash = hash(row, subject, number, name, types);
         ReachtraceKey key = search(hash, row, subject, number, name, detail, types);
-        if (key == null) {
+        if (key == UNKNOWN) {
             key = new ReachtraceKey(hash, row, subject, number, name, detail, types);
             if (name == null || name.length() <= MAX_NAME_LENGTH) {
                 // A table at most a quarter full keeps nearly every key in its home slot.

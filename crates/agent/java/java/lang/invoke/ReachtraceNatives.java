@@ -90,10 +90,10 @@ public final class ReachtraceNatives {
     }
 
     /** The JDK checks {@code caller} for native access. For a native method, that is its class. */
-    @ForceInline @Hidden
+    @DontInline @Hidden
     public static void restricted(Class<?> caller, Class<?> owner, String method, boolean isNativeMethod) {
         String name = isNativeMethod ? null : method;
-        if (ReachtraceKey.find(RESTRICTED_ROW, caller, 0, name, null, null) == null) {
+        if (ReachtraceKey.find(RESTRICTED_ROW, caller, 0, name, null, null) == ReachtraceKey.UNKNOWN) {
             firstRestricted(caller, owner, name);
         }
     }
