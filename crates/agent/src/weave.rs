@@ -201,8 +201,8 @@ fn weave_calls<'a>(
             .find(|call| instruction.pool_index() == Some(call.0));
         if let Some(&(_, row)) = called {
             woven.before(instruction.offset, |code| {
-                code.dup().null().swap().int(0).null();
-                call(code, Site::entry(row), "member", MEMBER);
+                code.dup().null().swap().int(0).null().null().null().null();
+                call(code, Site::entry(row), "see", SEE);
             })?;
         }
     }
@@ -242,18 +242,16 @@ fn weave_method<'a>(
     woven.apply()
 }
 
-const MEMBER: &str = "Ljava/lang/Class;ILjava/lang/Object;";
+const SEE: &str =
+    "Ljava/lang/Object;ILjava/lang/String;Ljava/lang/Object;[Ljava/lang/Class;Ljava/lang/Object;";
 
 /// The method of the probe class that `probe` calls, the types of its operands, and their values.
 fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
     use Value::{Field, Null, This, Zero};
     match probe.operands {
-        Operands::Lookup(class, Null, Null) => ("member", MEMBER, vec![class, Zero, Null]),
-        Operands::Lookup(class, name, types) => (
-            "see",
-            "Ljava/lang/Object;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Class;Ljava/lang/Object;",
-            vec![class, name, Null, types, Null],
-        ),
+        Operands::Lookup(class, name, types) => {
+            ("see", SEE, vec![class, Zero, name, Null, types, Null])
+        }
         Operands::Handle(class, name, signature) => (
             "handle",
             "Ljava/lang/Class;Ljava/lang/String;Ljava/lang/invoke/MethodType;",
@@ -264,15 +262,11 @@ fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
             "Ljava/lang/Object;Ljava/lang/String;Ljava/lang/invoke/MethodType;",
             vec![receiver, name, signature],
         ),
-        Operands::Member => (
-            "member",
-            MEMBER,
-            vec![
-                Field("clazz", "Ljava/lang/Class;"),
-                Field("slot", "I"),
-                This,
-            ],
-        ),
+        // Reflection objects are copied on every lookup; their class and slot stay the same.
+        Operands::Member => {
+            let (class, slot) = (Field("clazz", "Ljava/lang/Class;"), Field("slot", "I"));
+            ("see", SEE, vec![class, slot, Null, Null, Null, This])
+        }
         Operands::Reflected(member) => ("reflected", "Ljava/lang/Object;", vec![member]),
         Operands::Construction(class, constructor) => (
             "construction",

@@ -1,6 +1,7 @@
 package java.lang.invoke;
 
 import java.lang.ref.WeakReference;
+import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Hidden;
@@ -16,15 +17,20 @@ final class ReachtraceKey extends WeakReference<Object> {
     /** How many slots from its home a key may lie. */
     private static final int WINDOW = 32;
     private static final int NO_SUBJECT = 1;
+    private static final int NO_TYPES = 2;
     private static final int MAX_CALLERS = 32;
     private static final int MAX_NAME_LENGTH = 1024;
     /** Keeps a full table under about 2% of the heap. */
-    private static final long MAX_SLOTS = Math.min(1 << 20, Runtime.getRuntime().maxMemory() >> 12);
+    private static final long MAX_SLOTS = Math.min(1 << 21, Runtime.getRuntime().maxMemory() >> 11);
+
+    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    private static final long CLASS_NAME = offset(Class.class, "name");
+    private static final long STRING_HASH = offset(String.class, "hash");
 
     /** Stands for any call that the table does not hold. It is never seen. */
-    static final ReachtraceKey UNKNOWN = new ReachtraceKey(0, 0, null, 0, null, null, null);
+    static final ReachtraceKey UNKNOWN = new ReachtraceKey(0, null, 0, null, null, null);
 
-    private static ReachtraceKey[] table = new ReachtraceKey[4096];
+    private static ReachtraceKey[] table = new ReachtraceKey[8192];
     private static int count;
 
     private final int hash;
@@ -33,7 +39,7 @@ final class ReachtraceKey extends WeakReference<Object> {
     private final int number;
     private final String name;
     private final Object detail;
-    private final WeakReference<?>[] types;
+    private final WeakReference<Object>[] types;
 
     /** The phases that need no report, whoever calls. */
     int phases;
@@ -55,84 +61,99 @@ final class ReachtraceKey extends WeakReference<Object> {
     }
 
     @Hidden
-    private ReachtraceKey(int hash, int row, Object subject, int number, String name, Object detail,
-            Class<?>[] classes) {
+    @SuppressWarnings("unchecked")
+    private ReachtraceKey(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
         super(subject);
-        this.hash = hash;
-        this.form = form(row, subject, name, detail, classes);
+        this.hash = hash(false, row, subject, number, name, classes);
+        this.form = form(row, subject, classes);
         this.number = number;
         this.name = name;
         this.detail = detail;
-        this.types = classes == null ? null : new WeakReference<?>[classes.length];
+        this.types = classes == null ? null : (WeakReference<Object>[]) new WeakReference<?>[classes.length];
         for (int i = 0; classes != null && i < classes.length; i++) {
             types[i] = classes[i] == null ? null : new WeakReference<>(classes[i]);
         }
     }
 
     @ForceInline @Hidden
-    private static int form(int row, Object subject, String name, Object detail, Class<?>[] types) {
-        return row << 4 | (subject == null ? NO_SUBJECT : 0) | (name == null ? 2 : 0) | (detail == null ? 4 : 0)
-                | (types == null ? 8 : 0);
+    private static int form(int row, Object subject, Class<?>[] types) {
+        return row << 2 | (subject == null ? NO_SUBJECT : 0) | (types == null ? NO_TYPES : 0);
+    }
+
+    private static long offset(Class<?> type, String field) {
+        try {
+            return UNSAFE.objectFieldOffset(type, field);
+        } catch (InternalError absent) {
+            return -1;
+        }
     }
 
     @ForceInline @Hidden
-    private static int hash(int row, Object subject, int number, String name, Class<?>[] types) {
-        int hash = row * 0x10001 + number;
+    private static int hash(boolean isQuick, int row, Object subject, int number, String name, Class<?>[] types) {
+        int hash = (row * 0x10001 + number) * 0x9E3779B9;
         if (subject instanceof Class<?> type) {
-            hash += type.getName().hashCode() * 0x3D4D51CB;
+            hash += hash(isQuick, type) * 0x3D4D51CB;
         }
         if (name != null) {
-            hash += name.hashCode() * 0x2545F491;
+            hash += hash(isQuick, name) * 0x2545F491;
         }
         if (types != null && types.length > 0) {
             Class<?> first = types[0];
-            hash += types.length * 0x1003F + (first == null ? 0 : first.getName().hashCode());
+            hash += (types.length + (first == null ? 0 : hash(isQuick, first))) * 0x6C8E9CF5;
         }
-        return Integer.rotateRight(hash * 0x9E3779B9, 11);
+        return Integer.reverseBytes(hash);
     }
 
-    /** Returns {@link #UNKNOWN} if the table has no such key. */
     @ForceInline @Hidden
+    private static int hash(boolean isQuick, Class<?> type) {
+        Object name = isQuick && CLASS_NAME > 0 ? UNSAFE.getReference(type, CLASS_NAME) : type.getName();
+        return name instanceof String known ? hash(isQuick, known) : 0;
+    }
+
+    @ForceInline @Hidden
+    private static int hash(boolean isQuick, String text) {
+        return isQuick && STRING_HASH > 0 ? UNSAFE.getInt(text, STRING_HASH) : text.hashCode();
+    }
+
+    /**
+     * Returns {@link #UNKNOWN} if the table has no such key.
+     *
+     * <p>C2 copies this into hot callers, so it has only a quick look: at one slot, with the names
+     * and hashes that the JDK has cached, and comparing texts by identity. C1 finds it too large to
+     * copy, and calls what C2 has made of it.
+     */
+    @Hidden
     static ReachtraceKey find(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
-        int hash = hash(row, subject, number, name, types);
         ReachtraceKey[] slots = table;
-        // Nearly every key lies in one of three slots, and a loop would cost more than the search.
-        ReachtraceKey key = slots[hash & (slots.length - 1)];
-        if (key != null && key.hash != hash) {
-            key = slots[(hash + 1) & (slots.length - 1)];
-            if (key != null && key.hash != hash) {
-                key = slots[(hash + 2) & (slots.length - 1)];
-            }
-        }
-        if (key != null && key.is(row, subject, number, name, detail, types)) {
+        ReachtraceKey key = slots[hash(true, row, subject, number, name, types) & (slots.length - 1)];
+        if (key != null && key.name == name && key.detail == detail && key.has(row, subject, number, types)) {
             return key;
         }
-        return search(hash, row, subject, number, name, detail, types);
+        return search(row, subject, number, name, detail, types);
     }
 
     @DontInline @Hidden
-    private static ReachtraceKey search(int hash, int row, Object subject, int number, String name,
-            Object detail, Class<?>[] types) {
+    private static ReachtraceKey search(int row, Object subject, int number, String name, Object detail,
+            Class<?>[] types) {
+        int hash = hash(false, row, subject, number, name, types);
         ReachtraceKey[] slots = table;
-        for (int distance = 0; distance < WINDOW; distance++) {
-            ReachtraceKey key = slots[(hash + distance) & (slots.length - 1)];
-            if (key == null) {
-                break;
-            }
-            if (key.hash == hash && key.is(row, subject, number, name, detail, types)) {
+        ReachtraceKey key = slots[hash & (slots.length - 1)];
+        for (int distance = 1; key != null && distance <= WINDOW; distance++) {
+            if (key.hash == hash && key.has(row, subject, number, types)
+                    && (name == key.name || name != null && name.equals(key.name))
+                    && (detail == key.detail || detail != null && detail.equals(key.detail))) {
                 return key;
             }
+            key = slots[(hash + distance) & (slots.length - 1)];
         }
         return UNKNOWN;
     }
 
     @ForceInline @Hidden
-    private boolean is(int row, Object subject, int number, String name, Object detail, Class<?>[] classes) {
-        return form == form(row, subject, name, detail, classes)
+    private boolean has(int row, Object subject, int number, Class<?>[] classes) {
+        return form == form(row, subject, classes)
                 && this.number == number
-                && (subject == null || get() == subject)
-                && (name == null || name == this.name || name.equals(this.name))
-                && (detail == null || detail == this.detail || detail.equals(this.detail))
+                && (subject == null || refersTo(subject))
                 && (classes == null || hasTypes(classes));
     }
 
@@ -143,18 +164,19 @@ final class ReachtraceKey extends WeakReference<Object> {
         }
         for (int i = 0; i < classes.length; i++) {
             Class<?> type = classes[i];
-            if (type == null ? types[i] != null : types[i] == null || types[i].get() != type) {
+            if (type == null ? types[i] != null : types[i] == null || !types[i].refersTo(type)) {
                 return false;
             }
         }
         return true;
     }
 
-    @ForceInline @Hidden
+    /** As with {@link #find}, only C2 copies this, and only where it is hot. */
+    @Hidden
     boolean isSeenFor(Object caller, int phase) {
         Caller latest = callers;
         return latest != null && caller != null
-                && (latest.get() == caller && latest.phase == phase || isAmong(latest.next, caller, phase));
+                && (latest.phase == phase && latest.refersTo(caller) || isAmong(latest.next, caller, phase));
     }
 
     @DontInline @Hidden
@@ -175,13 +197,12 @@ final class ReachtraceKey extends WeakReference<Object> {
 
     @DontInline @Hidden
     static ReachtraceKey intern(int row, Object subject, int number, String name, Object detail, Class<?>[] types) {
-        int hash = hash(row, subject, number, name, types);
-        ReachtraceKey key = search(hash, row, subject, number, name, detail, types);
+        ReachtraceKey key = search(row, subject, number, name, detail, types);
         if (key == UNKNOWN) {
-            key = new ReachtraceKey(hash, row, subject, number, name, detail, types);
+            key = new ReachtraceKey(row, subject, number, name, detail, types);
             if (name == null || name.length() <= MAX_NAME_LENGTH) {
-                // A table at most a quarter full keeps nearly every key in its home slot.
-                if (++count > table.length / 4) {
+                // A table at most an eighth full keeps nearly every key in its home slot.
+                if (++count > table.length / 8) {
                     rebuild();
                 }
                 key.putInto(table);
@@ -208,7 +229,7 @@ final class ReachtraceKey extends WeakReference<Object> {
         for (ReachtraceKey key : old) {
             live += key != null && key.isLive() ? 1 : 0;
         }
-        int size = live > old.length / 8 ? old.length * 2 : old.length;
+        int size = live > old.length / 16 ? old.length * 2 : old.length;
         if (size > old.length && size > MAX_SLOTS) {
             table = new ReachtraceKey[old.length];
             return;

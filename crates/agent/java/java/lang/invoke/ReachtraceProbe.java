@@ -5,6 +5,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Member;
 import java.util.List;
+import java.util.zip.ZipFile;
 import jdk.internal.reflect.CallerSensitive;
 import jdk.internal.reflect.Reflection;
 import jdk.internal.vm.annotation.DontInline;
@@ -20,7 +21,7 @@ import jdk.internal.vm.annotation.IntrinsicCandidate;
  * probe table times four, plus {@link #EXIT} and {@link #AROUND}.
  *
  * <p>{@code getCallerClass} skips frames marked {@code LambdaForm.Compiled}, which only this package
- * can name. Woven methods have that mark, so {@link #member} and {@link #see} learn who called them,
+ * can name. Woven methods have that mark, so {@link #see} learns who called them,
  * at no cost in compiled code. Without {@code IntrinsicCandidate} beside it, HotSpot prints a warning.
  *
  * <p>Only two calls and the test between them are inlined. A search that is copied into every caller
@@ -41,28 +42,27 @@ public final class ReachtraceProbe {
 
     private ReachtraceProbe() {}
 
-    /** Reflection objects are copied on every lookup; their class and slot stay the same. */
+    /**
+     * Reports a call unless the agent has asked not to hear of it again. The key is the row with
+     * {@code subject} to {@code types}; {@code extra} is only passed on.
+     */
     @CallerSensitive @ForceInline @Hidden
-    public static void member(Object result, Class<?> type, int slot, Object member, int site) {
-        ReachtraceKey key = unsettled(site, result, type, slot);
-        if (key != null) {
-            hearMember(key, Reflection.getCallerClass(), site, type, slot, member, result);
+    public static void see(Object result, Object subject, int number, String name, Object detail, Class<?>[] types,
+            Object extra, int site) {
+        ReachtraceKey key = ReachtraceKey.find(site >> 2, subject, number, name, detail, types);
+        int phase = (site & EXIT) == 0 ? ENTERED : result != null ? FOUND : FAILED;
+        if ((key.phases & phase) != 0 || site % 4 == AROUND + EXIT && (key.phases & ENTERED) == 0) {
+            return;
         }
-    }
-
-    /** The key is the row with {@code subject} to {@code types}; {@code extra} is only passed on. */
-    @CallerSensitive @ForceInline @Hidden
-    public static void see(Object result, Object subject, String name, Object detail, Class<?>[] types, Object extra,
-            int site) {
-        ReachtraceKey key = unsettled(site, result, subject, name, detail, types);
-        if (key != null) {
-            hear(key, Reflection.getCallerClass(), site, result, subject, name, detail, types, extra);
+        Object caller = extra instanceof ZipFile ? extra : Reflection.getCallerClass();
+        if (!key.isSeenFor(caller, phase)) {
+            report(site, phase, result, subject, number, name, detail, types, extra, caller);
         }
     }
 
     @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void handle(Object result, Class<?> type, String name, MethodType signature, int site) {
-        see(result, type, name, null, signature == null ? null : signature.ptypes(), null, site);
+        see(result, type, 0, name, null, signature == null ? null : signature.ptypes(), null, site);
     }
 
     @Hidden @LambdaForm.Compiled @IntrinsicCandidate
@@ -76,113 +76,60 @@ public final class ReachtraceProbe {
     public static void reflected(Object result, Object reflected, int site) {
         if (reflected instanceof Member member) {
             Class<?>[] types = member instanceof Executable code ? code.getParameterTypes() : null;
-            see(result, member.getDeclaringClass(), member.getName(), null, types, member, site);
+            see(result, member.getDeclaringClass(), 0, member.getName(), null, types, member, site);
         }
     }
 
     @ForceInline @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void resultClass(Object result, int site) {
-        member(result, result.getClass(), 0, null, site);
+        see(result, result.getClass(), 0, null, null, null, null, site);
     }
 
     @Hidden @LambdaForm.Compiled @IntrinsicCandidate
     public static void loader(Object result, Object receiver, String name, String module, int site) {
         if (receiver instanceof ClassLoader) {
-            see(result, null, name, module, null, null, site);
+            see(result, null, 0, name, module, null, null, site);
         }
     }
 
-    @DontInline @Hidden
+    @Hidden
     public static void construction(Object result, Class<?> type, Constructor<?> constructor, int site) {
         Class<?>[] types = constructor == null ? null : new Class<?>[] {constructor.getDeclaringClass()};
-        seeFor(null, site, result, type, null, null, types, constructor);
+        see(result, type, 0, null, null, types, constructor, site);
     }
 
     /** The result is part of the key, since another loader may find another bundle. */
-    @DontInline @Hidden
+    @Hidden
     public static void bundle(Object result, String name, Object locale, int site) {
-        seeFor(null, site, result, result, name, locale, null, null);
+        see(result, result, 0, name, locale, null, null, site);
     }
 
     /** The answer depends on the file and not on the caller, so the file takes the caller's place. */
-    @DontInline @Hidden
+    @Hidden
     public static void zipEntry(Object result, Object file, String name, int site) {
         // Class loading asks every jar for every class, and no rule wants these names.
         if (name != null && !name.endsWith(".class") && !name.startsWith("META-INF/")) {
-            seeFor(file, site, result, null, name, null, null, file);
+            see(result, null, 0, name, null, null, file, site);
         }
     }
 
-    @DontInline @Hidden
+    @Hidden
     public static void streamClass(Object result, ObjectStreamClass description, int site) {
         if (description != null) {
-            seeFor(null, site, result, null, description.getName(), null, null, null);
+            see(result, null, 0, description.getName(), null, null, null, site);
         }
     }
 
     /** Descriptors, layouts and options are sealed, so comparing them runs only the JDK's code. */
-    @DontInline @Hidden
+    @Hidden
     public static void foreign(Object result, MethodHandle target, Object function, Object[] options, int site) {
         Object detail = options == null || options.length == 0 ? function : List.of(function, List.of(options));
-        int number = detail.hashCode();
-        if (unsettled(ReachtraceKey.find(site >> 2, target, number, null, detail, null), site, result) != null) {
-            report(null, site, result, target, number, null, detail, null, new Object[] {function, options});
-        }
-    }
-
-    /** As {@link #see}, for rows that caller filters do not apply to. */
-    @Hidden
-    private static void seeFor(Object scope, int site, Object result, Object subject, String name, Object detail,
-            Class<?>[] types, Object extra) {
-        ReachtraceKey key = unsettled(site, result, subject, name, detail, types);
-        if (key != null) {
-            hear(key, scope, site, result, subject, name, detail, types, extra);
-        }
+        see(result, target, detail.hashCode(), null, detail, null, new Object[] {function, options}, site);
     }
 
     @DontInline @Hidden
-    private static ReachtraceKey unsettled(int site, Object result, Class<?> type, int slot) {
-        return unsettled(ReachtraceKey.find(site >> 2, type, slot, null, null, null), site, result);
-    }
-
-    @DontInline @Hidden
-    private static ReachtraceKey unsettled(int site, Object result, Object subject, String name, Object detail,
-            Class<?>[] types) {
-        return unsettled(ReachtraceKey.find(site >> 2, subject, 0, name, detail, types), site, result);
-    }
-
-    /** Returns null if the call needs no report, whoever made it. */
-    @ForceInline @Hidden
-    private static ReachtraceKey unsettled(ReachtraceKey key, int site, Object result) {
-        boolean isSettled = (key.phases & phase(site, result)) != 0
-                || (site & (AROUND | EXIT)) == (AROUND | EXIT) && (key.phases & ENTERED) == 0;
-        return isSettled ? null : key;
-    }
-
-    @ForceInline @Hidden
-    private static int phase(int site, Object result) {
-        return (site & EXIT) == 0 ? ENTERED : result != null ? FOUND : FAILED;
-    }
-
-    @DontInline @Hidden
-    private static void hearMember(ReachtraceKey key, Object caller, int site, Class<?> type, int slot, Object member,
-            Object result) {
-        if (!key.isSeenFor(caller, phase(site, result))) {
-            report(caller, site, result, type, slot, null, null, null, member);
-        }
-    }
-
-    @DontInline @Hidden
-    private static void hear(ReachtraceKey key, Object caller, int site, Object result, Object subject, String name,
-            Object detail, Class<?>[] types, Object extra) {
-        if (!key.isSeenFor(caller, phase(site, result))) {
-            report(caller, site, result, subject, 0, name, detail, types, extra);
-        }
-    }
-
-    @DontInline @Hidden
-    private static void report(Object caller, int site, Object result, Object subject, int number, String name,
-            Object detail, Class<?>[] given, Object extra) {
+    private static void report(int site, int phase, Object result, Object subject, int number, String name,
+            Object detail, Class<?>[] given, Object extra, Object caller) {
         try {
             // Another thread could change the program's array between the report and the key.
             Class<?>[] types = given == null ? null : given.clone();
@@ -192,9 +139,9 @@ public final class ReachtraceProbe {
             }
             ReachtraceKey key = ReachtraceKey.intern(site >> 2, subject, number, name, detail, types);
             if (verdict == SEEN) {
-                key.phases |= phase(site, result);
+                key.phases |= phase;
             } else {
-                key.seenFor(caller, phase(site, result));
+                key.seenFor(caller, phase);
             }
         } catch (StackOverflowError | OutOfMemoryError exhausted) {
             // The call itself may need less than we do, and the next one is reported again.
