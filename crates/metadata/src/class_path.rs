@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufReader, ErrorKind, Read, Seek};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -11,6 +11,13 @@ use zip::result::ZipError;
 use crate::{Error, Result};
 
 const MAX_MANIFEST_BYTES: u64 = 16 << 20;
+/// The largest jar inside another.
+pub const MAX_NESTED_JAR_BYTES: u64 = 512 << 20;
+
+/// Where Spring Boot's and web archives keep their own classes.
+pub const CLASS_FOLDERS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
+/// Where they keep their libraries.
+pub const LIBRARY_FOLDERS: [&str; 3] = ["BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/"];
 
 /// A file that is ready to be read, once its size has been accepted.
 pub struct Opened<'a> {
@@ -38,9 +45,14 @@ impl<'a> Opened<'a> {
     }
 }
 
-/// A zip archive, as a rule in a file.
+/// The bytes of a jar, in a file or in memory.
+pub trait JarBytes: Read + Seek + Send + Sync {}
+
+impl<R: Read + Seek + Send + Sync> JarBytes for R {}
+
+/// A zip archive.
 #[derive(Clone)]
-pub struct Jar<R = BufReader<File>> {
+pub struct Jar<R = Box<dyn JarBytes>> {
     path: PathBuf,
     archive: ZipArchive<R>,
 }
@@ -49,7 +61,7 @@ impl Jar {
     /// Opens the jar at `path`.
     pub fn open(path: &Path) -> Result<Jar> {
         let file = File::open(path).map_err(Error::io("read", path))?;
-        Jar::new(path, BufReader::new(file))
+        Jar::new(path, Box::new(BufReader::new(file)))
     }
 }
 
@@ -168,6 +180,26 @@ impl Container {
         }
     }
 
+    /// The jar of this name, if there is a readable one.
+    pub fn open_library(&mut self, name: &str) -> Option<Container> {
+        let path = self.locate(name);
+        let jar = match self {
+            _ if !is_jar(&path) => return None,
+            Container::Directory(_) => Jar::open(&path),
+            Container::Jar(outer) => {
+                let mut content = outer
+                    .open_file(name)
+                    .ok()??
+                    .within(MAX_NESTED_JAR_BYTES)
+                    .ok()?;
+                let mut bytes = Vec::new();
+                content.read_to_end(&mut bytes).ok()?;
+                Jar::new(&path, Box::new(Cursor::new(bytes)) as _)
+            }
+        };
+        jar.ok().map(Container::Jar)
+    }
+
     /// The sorted names of all files at any depth in `folder`, which is empty or ends in `/`.
     pub fn files_below(&self, folder: &str) -> Result<Vec<String>> {
         let mut names = match self {
@@ -232,6 +264,25 @@ pub fn expand(entries: &[PathBuf]) -> Vec<PathBuf> {
     expanded
 }
 
+/// The modules in an entry of a module path, which is one itself or a directory of them.
+pub fn modules(entry: PathBuf) -> Vec<PathBuf> {
+    let is_exploded = |path: &Path| path.join("module-info.class").is_file();
+    let children = match fs::read_dir(&entry) {
+        Ok(children) if !is_exploded(&entry) => children.flatten().map(|child| child.path()),
+        _ => return vec![entry],
+    };
+    let mut modules: Vec<PathBuf> = children
+        .filter(|it| is_jar(it) || is_exploded(it))
+        .collect();
+    modules.sort();
+    modules
+}
+
+fn is_jar(path: &Path) -> bool {
+    let extension = path.extension();
+    extension.is_some_and(|end| end.eq_ignore_ascii_case("jar"))
+}
+
 fn wildcard(entry: &Path) -> Vec<PathBuf> {
     let or_current = |path: &Path| match path.as_os_str().is_empty() {
         true => PathBuf::from("."),
@@ -240,15 +291,14 @@ fn wildcard(entry: &Path) -> Vec<PathBuf> {
     let Some(directory) = entry.parent().filter(|_| entry.ends_with("*")) else {
         return vec![or_current(entry)];
     };
-    let files = fs::read_dir(or_current(directory))
-        .into_iter()
-        .flatten()
-        .flatten();
+    jars_in(&or_current(directory))
+}
+
+/// The jars in `directory` itself, sorted. There are none if it cannot be listed.
+pub(crate) fn jars_in(directory: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(directory).into_iter().flatten().flatten();
     let mut jars: Vec<PathBuf> = files.map(|file| file.path()).collect();
-    jars.retain(|path| {
-        path.extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("jar"))
-    });
+    jars.retain(|path| is_jar(path));
     jars.sort();
     jars
 }

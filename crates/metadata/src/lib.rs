@@ -43,7 +43,7 @@ pub use fact::{
 pub use format::{CLASS_DATA_DIRECTORY, FileKind, Format, class_data_name};
 pub use glob::Glob;
 pub use java_regex::JavaRegex;
-pub use read::{Loader, MAX_FILE_BYTES, read_class_path, read_directory, read_path, read_tree};
+pub use read::{Loader, MAX_FILE_BYTES, read_class_path, read_directory, read_path};
 pub use set::{Metadata, in_package};
 pub use store::{Mode, Store, Written, write_file};
 pub use write::{Loss, Rendered};

@@ -1,13 +1,25 @@
 //! What is known of one JVM.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use metadata::class_path::modules;
 
 use crate::{
     Event, Jvm, JvmId, LibraryLoad, NativeBinding, NativeLibrary, ReachedTypes, RestrictedCall,
     TraceKind, TracedName, Warning,
 };
+
+impl Jvm {
+    /// The directories and jars of its class path and module path.
+    pub fn search_path(&self) -> Vec<PathBuf> {
+        let absolute = |entry| Path::new(&self.working_directory).join(entry);
+        let modules = self.module_path.iter().map(absolute).flat_map(modules);
+        let class_path = self.class_path.iter().map(absolute);
+        class_path.chain(modules).collect()
+    }
+}
 
 /// A JVM, and the events that are about it and not about the program. Each is there once.
 #[derive(Clone, Debug, Default, PartialEq)]

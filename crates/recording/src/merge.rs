@@ -137,8 +137,12 @@ impl Recording {
         self.torn
     }
 
-    /// Turns each origin for which `rule` has words into an access dropped as test noise.
-    pub fn drop_facts<R: Into<Arc<str>>>(&mut self, mut rule: impl FnMut(&Origin) -> Option<R>) {
+    /// Turns each origin for which `rule` has words into a dropped access.
+    pub fn drop_facts<R: Into<Arc<str>>>(
+        &mut self,
+        test_noise: bool,
+        mut rule: impl FnMut(&Origin) -> Option<R>,
+    ) {
         let mut dropped = Vec::new();
         self.origins.retain(
             |fact,
@@ -154,7 +158,7 @@ impl Recording {
                     api: origin.api.clone(),
                     facts: vec![fact.clone()],
                     rule: rule.into(),
-                    test_noise: true,
+                    test_noise,
                     stack: Stack::limited(origin.stack.frames().iter().cloned(), DROPPED_FRAMES),
                 };
                 dropped.push((*time, access));

@@ -24,6 +24,17 @@ const LOCK: &str = "lock";
 const OPTIONS: &str = "options";
 const ALIVE: &str = "alive";
 
+/// How a JVM's files stand to what it has seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// They hold every fact.
+    Written,
+    /// Facts are waiting for the next write.
+    Waiting,
+    /// The last write failed.
+    Failed,
+}
+
 /// A sign of life, which lasts until it is dropped or its process ends.
 #[derive(Debug)]
 #[must_use]
@@ -32,9 +43,9 @@ pub struct Presence {
 }
 
 impl Presence {
-    /// Says whether the JVM's last write failed. This needs no room on a disk that may be full.
-    pub fn set_behind(&self, is_behind: bool) -> io::Result<()> {
-        self.locked.set_len(is_behind.into())
+    /// Says how far the JVM has come. This needs no room on a disk that may be full.
+    pub fn set_progress(&self, progress: Progress) -> io::Result<()> {
+        self.locked.set_len(progress as u64)
     }
 
     /// The file gets its name only once it is locked, so that nobody finds it free too early.
@@ -148,9 +159,13 @@ impl Slot {
         Presence::lasts(&self.0.join(ALIVE)) == Some(false)
     }
 
-    /// Whether the JVM's last write [failed](Presence::set_behind).
-    pub fn is_behind(&self) -> bool {
-        fs::metadata(self.0.join(ALIVE)).is_ok_and(|file| file.len() > 0)
+    /// What the JVM [said](Presence::set_progress) last.
+    pub fn progress(&self) -> Progress {
+        match fs::metadata(self.0.join(ALIVE)).map_or(0, |file| file.len()) {
+            0 => Progress::Written,
+            1 => Progress::Waiting,
+            _ => Progress::Failed,
+        }
     }
 }
 
@@ -170,10 +185,13 @@ mod tests {
         assert_eq!(spool.options().unwrap(), options);
 
         let (slot, jvm) = spool.join().unwrap();
-        assert!(!slot.has_ended() && !slot.is_behind());
-        jvm.set_behind(true).unwrap();
+        assert!(!slot.has_ended() && slot.progress() == Progress::Written);
+        for progress in [Progress::Waiting, Progress::Written, Progress::Failed] {
+            jvm.set_progress(progress).unwrap();
+            assert_eq!(slot.progress(), progress);
+        }
         drop(jvm);
-        assert!(slot.has_ended() && slot.is_behind());
+        assert!(slot.has_ended() && slot.progress() == Progress::Failed);
         assert_eq!(spool.slots().unwrap(), [slot]);
 
         assert!(!spool.has_lost_jvm());

@@ -1,9 +1,12 @@
 //! What a session knows, and what of it is not written yet.
 
+use std::sync::Arc;
+
 use access::{Access, Call};
 use foldhash::{HashMap, HashSet};
 use metadata::{Condition, Fact, Metadata};
 use recording::{Event, Origin, Outcome, OutcomeUpdate};
+use spool::{Presence, Progress};
 
 /// Real applications have tens of thousands. A program that makes names up could have any number.
 pub const MAX_FACTS: usize = 500_000;
@@ -16,6 +19,8 @@ pub struct Findings {
     drops: HashSet<u64>,
     warnings: HashSet<String>,
     records: bool,
+    /// Where a run learns whether a kill has cost it facts.
+    pub presence: Option<Arc<Presence>>,
     /// Facts since the last write.
     pub fresh: Metadata,
     /// Events since the last write.
@@ -23,9 +28,10 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn new(records: bool) -> Findings {
+    pub fn new(records: bool, presence: Option<Arc<Presence>>) -> Findings {
         Findings {
             records,
+            presence,
             ..Findings::default()
         }
     }
@@ -36,15 +42,11 @@ impl Findings {
         for fact in facts {
             match self.known.get_mut(fact) {
                 None => is_news = true,
-                Some(known) if self.records && *known < outcome => {
+                Some(known) if *known < outcome => {
                     *known = outcome;
-                    self.events.push(
-                        OutcomeUpdate {
-                            fact: fact.clone(),
-                            outcome,
-                        }
-                        .into(),
-                    );
+                    let fact = fact.clone();
+                    let update = self.records.then_some(OutcomeUpdate { fact, outcome });
+                    self.events.extend(update.map(Event::from));
                 }
                 Some(_) => {}
             }
@@ -63,6 +65,9 @@ impl Findings {
         for fact in facts {
             if self.known.contains_key(fact) {
                 continue;
+            }
+            if let Some(presence) = self.presence.as_ref().filter(|_| self.fresh.is_empty()) {
+                let _ = presence.set_progress(Progress::Waiting);
             }
             self.known.insert(fact.clone(), outcome);
             self.fresh.insert(Condition::default(), fact.clone());

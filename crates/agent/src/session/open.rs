@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, process};
 
 use access::trace::{self, IgnoredEntries};
@@ -11,7 +12,7 @@ use metadata::{Format, Mode};
 use options::{Options, Product};
 use parking_lot::Mutex;
 use recording::NotTraced;
-use spool::Spool;
+use spool::{Presence, Spool};
 
 use super::directory::Directory;
 use super::output::Output;
@@ -90,7 +91,7 @@ impl Session {
             jvm,
             class_path,
             Some(recording),
-            Some((spool, presence)),
+            Some((spool, Arc::new(presence))),
         )
         .map(Some)
     }
@@ -100,7 +101,7 @@ impl Session {
         jvm: recording::Jvm,
         class_path: &ClassPath,
         recording: Option<recording::Writer>,
-        run: Option<(Spool, spool::Presence)>,
+        run: Option<(Spool, Arc<Presence>)>,
     ) -> Result<Session> {
         let rules = rules(&options)?;
         let (directory, trace) = match &options.outputs[0] {
@@ -130,6 +131,7 @@ impl Session {
         };
         let product = options.product();
         let has_paths = directory.is_some() && product != Product::Plain;
+        let presence = run.as_ref().map(|(_, presence)| presence.clone());
         let session = Session {
             rules,
             records: recording.is_some(),
@@ -138,7 +140,7 @@ impl Session {
                 coverage: options.coverage,
                 ..jvm
             },
-            findings: Mutex::new(Findings::new(recording.is_some())),
+            findings: Mutex::new(Findings::new(recording.is_some(), presence)),
             held: Mutex::new(Some(Default::default())),
             paths: has_paths.then(|| Mutex::new(Paths::new(product != Product::Origins))),
             trace: trace.map(|trace| Mutex::new(Some(trace))),

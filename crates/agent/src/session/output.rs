@@ -1,13 +1,14 @@
 //! Writing: from a thread of our own while the JVM runs, and once more at its death.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{mem, thread};
 
 use access::trace::Phase;
 use jvmti::{Error, Result};
 use metadata::Loss;
 use recording::WarningKind;
-use spool::{Presence, Spool};
+use spool::{Presence, Progress, Spool};
 
 use super::directory::Directory;
 use super::{Session, tell_user};
@@ -17,7 +18,7 @@ pub struct Output {
     pub directory: Option<Directory>,
     pub recording: Option<recording::Writer>,
     /// The run that the output is for.
-    pub run: Option<(Spool, Presence)>,
+    pub run: Option<(Spool, Arc<Presence>)>,
     pub is_introduced: bool,
     pub is_closed: bool,
 }
@@ -54,6 +55,8 @@ impl Session {
         let output = &mut *self.output.lock();
         let (fresh, events) = {
             let mut findings = self.findings.lock();
+            // What daemon threads find while the JVM goes down is no loss to the program.
+            findings.presence.take_if(|_| is_last);
             (
                 mem::take(&mut findings.fresh),
                 mem::take(&mut findings.events),
@@ -105,8 +108,14 @@ impl Session {
                     .recording
                     .as_ref()
                     .is_some_and(recording::Writer::has_news);
+            let findings = self.findings.lock();
+            let progress = match is_behind {
+                true => Progress::Failed,
+                false if is_last || findings.fresh.is_empty() => Progress::Written,
+                false => Progress::Waiting,
+            };
             // Without this sign the run still has the warning, unless the disk is full.
-            let _ = presence.set_behind(is_behind);
+            let _ = presence.set_progress(progress);
         }
     }
 

@@ -9,8 +9,7 @@ use anyhow::Result;
 use metadata::{Condition, Fact, Format, Loader, Metadata};
 use serde_json::json;
 
-use crate::explain::unless_closed;
-use crate::terminal::{self, Plain};
+use crate::terminal::{self, Plain, unless_closed};
 
 /// Compares by meaning and across formats. Exits with 0 if there is no difference, 1 if there is
 /// one, and 2 if an input cannot be read.

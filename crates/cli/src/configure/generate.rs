@@ -189,11 +189,7 @@ fn replay(path: &Path, settings: &Settings) -> Result<Metadata> {
 impl Changes {
     /// Says whether there was anything to omit.
     fn apply(&self, metadata: &mut Metadata) -> Result<bool> {
-        let shipped = self
-            .omit
-            .iter()
-            .try_fold(Loader::new(), |loader, path| loader.tree(path))?;
-        let mut shipped = shipped.finish();
+        let mut shipped = Loader::new().trees(&self.omit)?.finish();
         for directory in &self.omit_from_input_dir {
             shipped.merge(&metadata::read_path(directory)?);
         }

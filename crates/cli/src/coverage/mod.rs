@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use metadata::{class_path, in_package};
 use recording::Recording;
 
-use crate::explain::{self, Ownership, RecordingFile, Section};
+use crate::explain::{Ownership, RecordingFile, Section};
 use crate::terminal::{self, Plain};
 use view::Detail;
 
@@ -89,11 +89,11 @@ impl Coverage {
         }
 
         if self.json {
-            explain::print_json(&json::Document::new(&report))?;
+            terminal::print_json(&json::Document::new(&report))?;
         } else {
             let detail = if self.all { Detail::All } else { Detail::Brief };
             let section = view::section(&report, &recording, detail);
-            explain::print(|out| {
+            terminal::print(|out| {
                 section
                     .tables
                     .iter()
@@ -117,8 +117,8 @@ fn gate(report: &Report, least: f64) -> ExitCode {
             "coverage is {}%, below {least}%",
             totals.percent()
         ));
-    } else if report.classes_read == 0 {
-        terminal::note("nothing could be read, so coverage is unknown");
+    } else if !report.skipped.is_empty() && least > 0.0 {
+        terminal::note("not everything could be read, so coverage is unknown");
     } else {
         return ExitCode::SUCCESS;
     }

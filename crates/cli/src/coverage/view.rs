@@ -5,7 +5,8 @@ use std::path::Path;
 use coverage::{Finding, Reach, Report, api_name};
 use recording::Recording;
 
-use crate::explain::{Section, Table, counted};
+use crate::explain::{Section, Table};
+use crate::terminal::counted;
 
 pub const TITLE: &str = "Coverage";
 
@@ -131,6 +132,7 @@ fn short_name(location: &str) -> String {
 fn summary(report: &Report) -> String {
     let totals = report.totals();
     let mut summary = match totals.sites {
+        0 if report.classes_read == 0 => "No class could be read.".into(),
         0 => "No call site needs metadata.".into(),
         sites => format!(
             "{} of {} ran ({}%).",

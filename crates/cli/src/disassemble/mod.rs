@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use disassembler::{Arch, Syntax, log};
 
-use crate::explain::unless_closed;
+use crate::terminal::unless_closed;
 use crate::terminal::{Plain, note};
 
 const MAX_GIB: u64 = 2;

@@ -10,7 +10,6 @@ mod table;
 mod unpacked;
 mod why;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -64,29 +63,4 @@ impl RecordingFile {
         }
         Ok(recording)
     }
-}
-
-/// Prints styled text, without the styles unless stdout is a terminal.
-pub fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
-    let mut text = Vec::new();
-    write(&mut text)?;
-    unless_closed(anstream::stdout().write_all(&text))
-}
-
-pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
-    let text = serde_json::to_string_pretty(value)?;
-    unless_closed(writeln!(io::stdout(), "{text}"))
-}
-
-/// A reader that has seen enough, as `head` does, is no failure.
-pub fn unless_closed(printed: io::Result<()>) -> io::Result<()> {
-    match printed {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        printed => printed,
-    }
-}
-
-/// "1 frame", "2 frames".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

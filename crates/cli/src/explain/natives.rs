@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::inventory::{Inventory, Library, Provider, file_name, requester};
 use super::origin::{STRONG, frame_json, frame_text, short_container, stack_json};
-use super::{RecordingFile, Table, counted, print, print_json};
-use crate::terminal::Plain;
+use super::{RecordingFile, Table};
+use crate::terminal::{Plain, counted, print, print_json};
 
 #[derive(clap::Args)]
 pub struct Natives {

@@ -6,9 +6,8 @@ use anstyle::{AnsiColor, Style};
 use recording::{Frame, Origin, Outcome, Stack, Thread};
 use serde_json::{Value, json};
 
-use super::counted;
 use super::ownership::{Owner, Ownership};
-use crate::terminal::Plain;
+use crate::terminal::{Plain, counted};
 
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();

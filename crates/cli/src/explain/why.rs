@@ -14,8 +14,8 @@ use super::origin::{
     write_stack,
 };
 use super::query::{Fit, Query};
-use super::{Ownership, RecordingFile, counted, print, print_json};
-use crate::terminal::{self, Plain};
+use super::{Ownership, RecordingFile};
+use crate::terminal::{self, Plain, counted, print, print_json};
 
 /// Beyond so many stacks of one sort, each answer gets a line.
 const STACKS_SHOWN: usize = 20;

@@ -18,9 +18,9 @@ use super::launch::Launch;
 use super::settings::Settings;
 use super::summary;
 use crate::configure::{format_parser, report_losses};
+use crate::explain::Ownership;
 use crate::explain::origin::{STRONG, origin_json, write_origin};
-use crate::explain::{Ownership, counted, print, print_json};
-use crate::terminal::{Plain, note};
+use crate::terminal::{Plain, counted, note, print, print_json};
 
 #[derive(clap::Args)]
 #[command(
@@ -71,10 +71,7 @@ impl Check {
     }
 
     fn check(&self) -> Result<ExitCode> {
-        let mut loader = Loader::new();
-        for path in &self.against {
-            loader = loader.tree(path)?;
-        }
+        let loader = Loader::new().trees(&self.against)?;
         let newest = loader.formats().iter().max().copied();
         let format = self.format.or(newest).unwrap_or_default();
         let accepted = Accepted::read(&self.ignore)?;
@@ -161,7 +158,8 @@ impl Check {
 /// The directory itself, unless it is the root of a class path, where a file would go unnoticed.
 fn where_builders_look(directory: &Path) -> Result<PathBuf> {
     let shipped = directory.join("META-INF/native-image");
-    let is_root = shipped.is_dir() && Format::of_directory(directory)?.is_none();
+    let is_root = shipped.is_dir() || directory.canonicalize()?.ends_with("resources");
+    let is_root = is_root && Format::of_directory(directory)?.is_none();
     Ok(if is_root { shipped } else { directory.into() })
 }
 

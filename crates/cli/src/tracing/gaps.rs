@@ -8,7 +8,6 @@ use metadata::{Condition, Fact, Format, Metadata, class_path};
 use recording::{Origin, Recording};
 
 use super::harvest::Traced;
-use super::sieve::search_path;
 
 /// Compares each JVM's facts with what an image built from its class path would hold.
 pub struct Gaps {
@@ -37,7 +36,7 @@ impl Gaps {
         let Some(run) = run.filter(|_| !traced.facts.is_empty()) else {
             return Ok(());
         };
-        let path = search_path(&run.jvm);
+        let path = run.jvm.search_path();
         if !self.shipped.contains_key(&path) {
             self.shipped.insert(path.clone(), self.shipped_with(&path)?);
         }

@@ -7,7 +7,7 @@ use std::{fs, mem, thread};
 use anyhow::{Context, Result};
 use metadata::{FileKind, Metadata};
 use recording::{Recording, Tail};
-use spool::{Slot, Spool};
+use spool::{Progress, Slot, Spool};
 
 use super::sieve::Sieve;
 
@@ -37,8 +37,8 @@ impl Traced {
 /// How many JVMs may have seen more than they told.
 #[derive(Clone, Copy, Default)]
 pub struct Incomplete {
-    /// They ended before their first write.
-    pub silent: usize,
+    /// They ended before they could write all that they had seen.
+    pub cut_short: usize,
     /// Their last write failed.
     pub behind: usize,
     /// They were traced, and outlived the command.
@@ -106,7 +106,7 @@ impl Harvest {
         }
         for (slot, follower) in mem::take(&mut self.running) {
             self.incomplete.running += usize::from(follower.may_be_traced());
-            self.incomplete.behind += usize::from(slot.is_behind());
+            self.incomplete.behind += usize::from(slot.progress() == Progress::Failed);
             receive(self.sifted(follower.seen));
         }
         self.incomplete.behind += usize::from(self.spool.has_lost_jvm());
@@ -115,8 +115,9 @@ impl Harvest {
 
     fn conclude(&mut self, slot: Slot) -> Option<Traced> {
         let seen = self.running.remove(&slot)?.seen;
-        self.incomplete.silent += usize::from(seen.recording.jvms().len() == 0);
-        self.incomplete.behind += usize::from(slot.is_behind());
+        let is_cut_short = seen.recording.jvms().len() == 0 || slot.progress() == Progress::Waiting;
+        self.incomplete.cut_short += usize::from(is_cut_short);
+        self.incomplete.behind += usize::from(slot.progress() == Progress::Failed);
         self.ended.insert(slot);
         Some(self.sifted(seen))
     }

@@ -19,8 +19,8 @@ mod summary;
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::explain::print;
 use crate::libraries::AGENT;
+use crate::terminal::print;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

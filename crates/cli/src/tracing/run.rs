@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{ExitCode, ExitStatus};
 
 use anyhow::Result;
-use metadata::{Format, Metadata};
+use metadata::{Format, Loader, Metadata};
 use recording::Earlier;
 
 use super::destination::Destination;
@@ -13,8 +13,8 @@ use super::launch::{Launch, NotStarted};
 use super::settings::{Settings, java_name};
 use super::summary;
 use crate::configure::{format_parser, report_losses, warn_of_idle_widening};
-use crate::explain::{DEFAULT_RECORDING, counted};
-use crate::terminal::{self, note, warn};
+use crate::explain::DEFAULT_RECORDING;
+use crate::terminal::{self, counted, note, warn};
 
 #[derive(clap::Args)]
 #[command(override_usage = "reachtrace run [OPTIONS] -- <COMMAND>...")]
@@ -85,7 +85,7 @@ impl Run {
     }
 
     fn trace(&self) -> Result<ExitStatus> {
-        let omitted = self.omitted()?;
+        let omitted = Loader::new().trees(&self.omit)?.finish();
         let recording = (!self.no_recording).then_some(self.recording.as_path());
         let mut destination = Destination::open(&self.output, self.format, recording)?;
         let (settings, format) = (&self.settings, destination.format);
@@ -176,14 +176,6 @@ impl Run {
             .collect()
     }
 
-    fn omitted(&self) -> Result<Metadata> {
-        let mut loader = metadata::Loader::new();
-        for path in &self.omit {
-            loader = loader.tree(path)?;
-        }
-        Ok(loader.finish())
-    }
-
     /// Applies `--widen` and `--omit`, and returns how many facts were omitted.
     fn shape(&self, run: &mut Traced, omitted: &Metadata) -> usize {
         for package in &self.widen {
@@ -194,7 +186,7 @@ impl Run {
         }
         let before = run.facts.len();
         run.facts.subtract(omitted);
-        run.recording.drop_facts(|origin| {
+        run.recording.drop_facts(false, |origin| {
             let is_shipped = omitted.covers(&origin.fact, |_| false);
             is_shipped.then_some("a path given to --omit ships it")
         });

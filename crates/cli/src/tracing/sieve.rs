@@ -1,10 +1,8 @@
 //! Leaving out the facts whose subject is noise. The agent has left out the accesses of tools.
 
-use std::path::PathBuf;
-
 use metadata::{Condition, Fact, Glob, Metadata};
 use noise::{Listings, Noise};
-use recording::{Jvm, JvmId, Origin, Outcome, Record, Recording};
+use recording::{JvmId, Origin, Outcome, Record, Recording};
 
 pub struct Sieve {
     /// `None` if test facts are kept.
@@ -24,7 +22,7 @@ impl Sieve {
     pub fn sift(&self, facts: &mut Metadata, recording: &mut Recording) {
         let jvm = recording.jvms().next().map(|run| &run.jvm);
         let subjects = self.listings.as_ref().zip(jvm).map(|(listings, jvm)| {
-            listings.subjects(&search_path(jvm), jvm.working_directory.as_ref())
+            listings.subjects(&jvm.search_path(), jvm.working_directory.as_ref())
         });
         let judge = |fact: &Fact, origin: Option<&Origin>| -> Option<Noise> {
             let failed = origin.is_some_and(|origin| origin.outcome == Outcome::Failed);
@@ -46,7 +44,9 @@ impl Sieve {
         if !facts.is_empty() {
             restore_doubtful(facts, recording);
         }
-        recording.drop_facts(|origin| Some(judge(&origin.fact, Some(origin))?.to_string()));
+        recording.drop_facts(true, |origin| {
+            Some(judge(&origin.fact, Some(origin))?.to_string())
+        });
     }
 }
 
@@ -73,18 +73,4 @@ fn restore_doubtful(facts: &mut Metadata, recording: &mut Recording) {
         time: time.unwrap_or_default(),
         event: origin.into(),
     }));
-}
-
-/// The directories and jars of a JVM's class path and module path.
-pub fn search_path(jvm: &Jvm) -> Vec<PathBuf> {
-    let absolute = |entry| PathBuf::from(&jvm.working_directory).join(entry);
-    let modules = jvm.module_path.iter().map(absolute).flat_map(|entry| {
-        // An entry of the module path is a module, or a directory of them.
-        let holds_modules = !entry.join("module-info.class").exists();
-        match entry.read_dir().ok().filter(|_| holds_modules) {
-            Some(modules) => modules.flatten().map(|module| module.path()).collect(),
-            None => vec![entry],
-        }
-    });
-    jvm.class_path.iter().map(absolute).chain(modules).collect()
 }

@@ -7,9 +7,8 @@ use metadata::Metadata;
 use recording::{Jvm, NotTraced, Recording, TraceKind, WarningKind};
 
 use super::harvest::Incomplete;
-use crate::explain::counted;
 use crate::explain::origin::frame_text;
-use crate::terminal::{note, warn};
+use crate::terminal::{counted, note, warn};
 
 /// A program can cause a warning for each of its classes. The report has all of them.
 const WARNINGS_SHOWN: usize = 20;
@@ -45,7 +44,10 @@ pub fn warnings(recording: &Recording, incomplete: Incomplete) -> Vec<String> {
         format!("{flag} {name} matched no class")
     });
     let lost = [
-        (incomplete.silent, "ended too abruptly to write anything"),
+        (
+            incomplete.cut_short,
+            "ended too abruptly to write the last facts",
+        ),
         (
             incomplete.running,
             "outlived the command; later facts are not collected",
@@ -77,7 +79,7 @@ pub fn ensure_whole(recording: &Recording, incomplete: Incomplete) -> Result<()>
              (Gradle: test --rerun), and in a JVM of their own (Maven: forkCount above 0)"
         );
     }
-    match recording.jvms().len() + incomplete.silent {
+    match recording.jvms().len() + incomplete.cut_short {
         0 => bail!("no JVM was traced: the command started none that saw JAVA_TOOL_OPTIONS"),
         _ => bail!("no JVM was traced"),
     }
@@ -88,8 +90,10 @@ pub fn doubt(recording: &Recording, incomplete: Incomplete) -> Option<&'static s
     let mut warnings = recording.warnings();
     if warnings.any(|warning| warning.kind == WarningKind::TooManyFacts) {
         Some("a JVM had too many facts")
+    } else if skipped(recording, Some(NotTraced::Unweavable)).count() > 0 {
+        Some("a JVM could not be traced")
     } else {
-        (incomplete.silent > 0).then_some("a JVM ended before it could write")
+        (incomplete.cut_short > 0).then_some("a JVM ended before it could write")
     }
 }
 

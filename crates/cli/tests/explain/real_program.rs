@@ -1,6 +1,5 @@
 //! The commands on what `reachtrace run` records of a program of four modules.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 
 use testkit::{Run, c_library, newest_jdk, tempdir};
@@ -22,7 +21,7 @@ fn why_names_the_line_and_the_printed_flag_is_the_narrowest() {
         &directory.join("modules"),
         &["--module-source-path", sources.to_str().unwrap()],
     );
-    let library = format!("{DLL_PREFIX}store{DLL_SUFFIX}");
+    let library = platform::library_file_name("store");
     c_library(jdk, &sources.join("store.c"), &directory.join(&library));
     let program = [
         "-Djava.library.path=.",

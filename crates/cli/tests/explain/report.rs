@@ -50,6 +50,7 @@ fn drive(page: &Path) -> Value {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_reader_can_search_filter_and_unfold_50_000_facts() {
     let usual = origin(Fact::of_type("a.A"), usual_frames());
     let types = (0..50_000).map(|at| Origin {

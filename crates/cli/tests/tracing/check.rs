@@ -109,12 +109,60 @@ fn each_generation_passes_its_own_run_and_is_fixed_in_its_own_files() {
 #[test]
 fn a_fix_to_a_resource_root_goes_where_the_builder_looks() {
     let project = Project::new();
-    project.write(&format!("resources/{SHIPPED}"), "{}");
-    check(&project, "--against resources --fix", "class:a.B").succeed();
-    assert_eq!(
-        project.facts_in("resources/META-INF/native-image"),
-        ["type a.B"]
+    project.write(&format!("assets/{SHIPPED}"), "{}");
+    project.write("main/resources/application.yml", "");
+    for root in ["assets", "main/resources"] {
+        check(&project, &format!("--against {root} --fix"), "class:a.B").succeed();
+        let fixed = project.facts_in(&format!("{root}/META-INF/native-image"));
+        assert_eq!(fixed, ["type a.B"]);
+    }
+}
+
+#[test]
+fn metadata_counts_in_a_directory_of_jars_and_in_a_spring_boot_jar() {
+    let project = Project::new();
+    let pack = |root: &str, jar: &str| {
+        let arguments = ["cf", jar, "-C", root, "."];
+        project.command("jar").args(arguments).succeed();
+    };
+    project.write(&format!("library/{SHIPPED}"), types(&["a.Library"]));
+    project.write(
+        &format!("boot/BOOT-INF/classes/{SHIPPED}"),
+        types(&["a.Own"]),
     );
+    project.write("boot/BOOT-INF/lib/broken.jar", "no archive");
+    pack("library", "boot/BOOT-INF/lib/library.jar");
+    pack("boot", "boot.jar");
+    let steps = "class:a.Library class:a.Own class:a.Other";
+    let against = |path| {
+        missing(&mut check(
+            &project,
+            &format!("--json --against {path}"),
+            steps,
+        ))
+    };
+    assert_eq!(against("boot/BOOT-INF/lib"), ["type a.Other", "type a.Own"]);
+    assert_eq!(against("boot.jar"), ["type a.Other"]);
+
+    let class_path = env::join_paths([CLASSES.clone(), "boot.jar".into()]).unwrap();
+    let mut on_class_path = check(&project, "--json", steps);
+    on_class_path.env("CLASSPATH", class_path);
+    assert_eq!(missing(&mut on_class_path), ["type a.Other"]);
+}
+
+#[test]
+fn a_jvm_that_is_killed_with_an_unwritten_fact_never_passes() {
+    let project = Project::new();
+    project.write(METADATA, types(&["a.Covered"]));
+    let mut command = project.reachtrace(&format!("check --against {OUT} -- sh -c"));
+    command.arg(
+        "java app.Steps class:a.Covered touch:started await:go class:a.Missing touch:done await:never & \
+         until [ -e started ]; do sleep 0.01; done; sleep 1; touch go; \
+         until [ -e done ]; do sleep 0.01; done; kill -9 $!",
+    );
+    // Exit code 1 means that the fact was written in time after all.
+    let finished = command.finish();
+    assert!(matches!(finished.code, Some(1 | 2)), "{finished:?}");
 }
 
 #[test]

@@ -86,7 +86,9 @@ fn an_ignored_signal_stays_ignored() {
 fn facts_and_origins_survive_when_everything_is_killed() {
     let project = Project::new();
     let mut run = start(&project);
-    eventually("both were written", || project.why("a.B").code == Some(0));
+    eventually("both were written", || {
+        project.why("a.B").code == Some(0) && !project.facts().is_empty()
+    });
     signal("KILL", &format!("-{}", run.id()));
     run.wait().unwrap();
     assert_eq!(project.facts(), ["type a.B"]);

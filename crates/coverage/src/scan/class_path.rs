@@ -1,8 +1,7 @@
 //! Where the traced JVMs found their classes.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use metadata::class_path::expand;
 use recording::{Jvm, Recording};
@@ -18,19 +17,16 @@ fn traced_jvms(recording: &Recording) -> impl Iterator<Item = &Jvm> {
 /// A source that the latest run had on its paths is kept even if it is gone by now, so that the
 /// scan says what is missing.
 pub fn traced_class_path(recording: &Recording) -> Vec<PathBuf> {
-    let mut entries = Vec::new();
-    for jvm in traced_jvms(recording) {
-        let resolve = |entry: &String| Path::new(&jvm.working_directory).join(entry);
-        entries.extend(jvm.class_path.iter().map(resolve));
-        entries.extend(jvm.module_path.iter().map(resolve).flat_map(modules));
-    }
+    let mut entries = Vec::from_iter(traced_jvms(recording).flat_map(Jvm::search_path));
     let sources = recording
         .covered_classes()
         .filter_map(|(class, _, covered)| {
             let source = PathBuf::from(covered.source.as_deref()?);
             // A loader may name any place as its source, even the root of the file system.
             let file = source.join(class.replace('.', "/") + ".class");
-            (!source.is_dir() || file.is_file()).then_some(source)
+            // The source launcher's classes are in no file at all.
+            let is_source = source.extension().is_some_and(|end| end == "java");
+            (!is_source && (!source.is_dir() || file.is_file())).then_some(source)
         });
     let sources: BTreeSet<PathBuf> = sources.collect();
     let lost = entries
@@ -39,21 +35,6 @@ pub fn traced_class_path(recording: &Recording) -> Vec<PathBuf> {
     let lost: BTreeSet<PathBuf> = lost.cloned().collect();
     entries.extend(sources);
     expand(&entries).into_iter().chain(lost).collect()
-}
-
-/// An entry of the module path is a module or a directory of modules.
-fn modules(entry: PathBuf) -> Vec<PathBuf> {
-    let is_exploded = |path: &Path| path.join("module-info.class").is_file();
-    let children = match fs::read_dir(&entry) {
-        Ok(children) if !is_exploded(&entry) => children.flatten().map(|child| child.path()),
-        _ => return vec![entry],
-    };
-    let is_jar = |path: &Path| path.extension().is_some_and(|end| end == "jar");
-    let mut modules: Vec<PathBuf> = children
-        .filter(|it| is_jar(it) || is_exploded(it))
-        .collect();
-    modules.sort();
-    modules
 }
 
 /// The feature releases that choose among a multi-release jar's versions of a class.

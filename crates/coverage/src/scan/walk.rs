@@ -8,15 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use metadata::class_path::{Container, Jar, Opened};
+use metadata::class_path::{
+    CLASS_FOLDERS, Container, Jar, LIBRARY_FOLDERS, MAX_NESTED_JAR_BYTES, Opened,
+};
 use rayon::prelude::*;
 
 use super::Harvest;
 
 /// The largest jar on the class path.
 const MAX_JAR_BYTES: u64 = 2 << 30;
-/// The largest jar inside another.
-const MAX_NESTED_JAR_BYTES: u64 = 512 << 20;
 /// The largest class file.
 pub const MAX_CLASS_BYTES: u64 = 16 << 20;
 /// The most that is inflated from one jar, with the jars in it.
@@ -24,9 +24,6 @@ const MAX_INFLATED_BYTES: u64 = 4 << 30;
 /// How deep jars may lie in jars. Spring Boot's lie at depth 1.
 pub const MAX_NESTING: u32 = 3;
 
-/// Where Spring Boot's and web archives keep their own classes, and their libraries.
-const CLASS_FOLDERS: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
-const LIBRARY_FOLDERS: [&str; 3] = ["BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/"];
 const VERSIONS: &str = "META-INF/versions/";
 
 /// The weight of a directory in the progress, beside jars that weigh their size.

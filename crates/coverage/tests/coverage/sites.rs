@@ -36,13 +36,10 @@ fn javap_shows_the_call_at_each_offset() {
         .arg("shop.Calls")
         .succeed()
         .stdout;
-    let report = scan_classes(&Recording::default());
-    for site in report
-        .findings
-        .iter()
-        .filter(|it| &*it.class == "shop.Calls")
-        .map(|it| &it.site)
-    {
+    let mut findings = scan_classes(&Recording::default()).findings;
+    findings.retain(|it| &*it.class == "shop.Calls");
+    assert!(findings.len() > 10);
+    for site in findings.iter().map(|it| &it.site) {
         let (_, code) = listing
             .split_once(&format!(" {}(", site.method_name()))
             .unwrap();

@@ -8,7 +8,7 @@ mod sources;
 mod types;
 
 pub(crate) use sources::generation;
-pub use sources::{Loader, MAX_FILE_BYTES, read_class_path, read_directory, read_path, read_tree};
+pub use sources::{Loader, MAX_FILE_BYTES, read_class_path, read_directory, read_path};
 
 use crate::{FileKind, Metadata, json};
 

@@ -8,7 +8,7 @@ use std::thread;
 
 use super::parser::Parser;
 use super::pool::Pool;
-use crate::class_path::{self, Container, Opened};
+use crate::class_path::{self, CLASS_FOLDERS, Container, LIBRARY_FOLDERS, Opened};
 use crate::format::class_data_name;
 use crate::json::Reader;
 use crate::{Error, Fact, FileKind, Format, Metadata, Result};
@@ -31,18 +31,17 @@ pub fn read_path(path: &Path) -> Result<Metadata> {
     Loader::new().path(path).map(Loader::finish)
 }
 
-/// What [`Loader::tree`] finds.
-pub fn read_tree(path: &Path) -> Result<Metadata> {
-    Loader::new().tree(path).map(Loader::finish)
-}
-
 /// What the builder would find on a class path, [expanded](class_path::expand) as the JVM does.
 /// Entries that are missing or no archives are passed over, as the JVM passes over them.
 pub fn read_class_path(entries: &[PathBuf]) -> Result<Metadata> {
     let mut loader = Loader::new();
     for entry in class_path::expand(entries) {
         if let Ok(mut container) = Container::open(&entry) {
-            loader.read_below(&mut container, SHIPPED, ClassData::Skip)?;
+            for root in [""].into_iter().chain(CLASS_FOLDERS) {
+                let shipped = format!("{root}{SHIPPED}");
+                loader.read_below(&mut container, &shipped, ClassData::Skip)?;
+            }
+            loader.read_libraries(&mut container)?;
         }
     }
     Ok(loader.finish())
@@ -142,14 +141,39 @@ impl Loader {
         })
     }
 
-    /// As [`Loader::path`], but at any depth in a directory too, and for comparison only: the
-    /// bytes of predefined classes are left unread.
+    /// As [`Loader::path`], but at any depth in a directory too, and with what the jars in it
+    /// ship. It is for comparison only: the bytes of predefined classes are left unread.
     pub fn tree(mut self, path: &Path) -> Result<Loader> {
         if let Some(kind) = kind_of_file(path) {
             return self.file(kind, path);
         }
-        self.read_below(&mut Container::open(path)?, "", ClassData::Skip)?;
+        let mut container = Container::open(path)?;
+        self.read_below(&mut container, "", ClassData::Skip)?;
+        self.read_libraries(&mut container)?;
+        for jar in class_path::jars_in(path) {
+            if let Ok(mut jar) = Container::open(&jar) {
+                self.read_below(&mut jar, SHIPPED, ClassData::Skip)?;
+            }
+        }
         Ok(self)
+    }
+
+    /// As [`Loader::tree`] for each path.
+    pub fn trees(self, paths: &[PathBuf]) -> Result<Loader> {
+        let mut paths = paths.iter();
+        paths.try_fold(self, |loader, path| loader.tree(path))
+    }
+
+    /// Reads what the libraries in a Spring Boot or web archive ship.
+    fn read_libraries(&mut self, container: &mut Container) -> Result<()> {
+        for folder in LIBRARY_FOLDERS {
+            for name in container.files_below(folder)? {
+                if let Some(mut library) = container.open_library(&name) {
+                    self.read_below(&mut library, SHIPPED, ClassData::Skip)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn read_below(&mut self, container: &mut Container, root: &str, data: ClassData) -> Result<()> {

@@ -210,11 +210,6 @@ impl Metadata {
         grown
     }
 
-    /// Keeps only what `other` [contains](Metadata::contains) too.
-    pub fn intersect(&mut self, other: &Metadata) {
-        self.retain(|condition, fact| other.contains(condition, fact));
-    }
-
     /// Removes what `other` [provides](Metadata::provides).
     pub fn subtract(&mut self, other: &Metadata) {
         self.retain(|condition, fact| !other.provides(condition, fact));

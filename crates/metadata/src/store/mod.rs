@@ -48,6 +48,7 @@ pub struct Store {
     format: Format,
     /// The overlapping stores, who know the state of the files when the first of them came.
     group: Membership,
+    is_first: bool,
     /// All that was added through this store.
     own: Metadata,
     /// What `revise` has brought into the directory, and no other writer relies on.
@@ -75,12 +76,14 @@ impl Store {
             Mode::Replace => stamps.digest(),
         };
         let group = lock.join(token).map_err(Error::io("lock", &directory))?;
+        let is_first = !group.has_company();
         drop(lock);
         let mut store = Store {
             directory,
             mode,
             format,
             group,
+            is_first,
             own: Metadata::new(),
             revocable: Metadata::new(),
             content: Metadata::new(),
@@ -97,6 +100,11 @@ impl Store {
     /// The directory, as an absolute path.
     pub fn directory(&self) -> &Path {
         &self.directory
+    }
+
+    /// Whether no other store had the directory open when this one came.
+    pub fn is_first(&self) -> bool {
+        self.is_first
     }
 
     /// What the directory held at the last write through this store or, for a merge, at opening.
@@ -134,15 +142,6 @@ impl Store {
         let has_news = self.own.merge(metadata);
         self.is_behind |= self.content.merge(metadata);
         self.conclude(&lock, intent, has_news)
-    }
-
-    /// Lets `change` edit the directory's content, while no other process can.
-    pub fn update(&mut self, change: impl FnOnce(&mut Metadata)) -> Result<Written> {
-        let lock = lock(&self.directory)?;
-        let intent = self.prepare()?;
-        change(&mut self.content);
-        self.own.intersect(&self.content);
-        self.write(&lock, intent)
     }
 
     /// Makes `metadata` all that the directory holds: every other metadata file is removed.

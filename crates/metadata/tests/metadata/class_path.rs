@@ -67,7 +67,8 @@ fn only_a_tree_is_read_at_any_depth() {
     fs::create_dir_all(nested.parent().unwrap()).unwrap();
     fs::write(&nested, naming("A")).unwrap();
     platform::symlink(root.path(), &root.path().join("META-INF/loop")).unwrap();
-    assert_eq!(metadata::read_tree(root.path()).unwrap(), types(&["A"]));
+    let loader = metadata::Loader::new().tree(root.path()).unwrap();
+    assert_eq!(loader.finish(), types(&["A"]));
     assert_eq!(metadata::read_path(&nested).unwrap(), types(&["A"]));
     assert!(metadata::read_path(root.path()).unwrap().is_empty());
 }

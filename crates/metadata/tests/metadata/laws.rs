@@ -63,7 +63,7 @@ fn a_set_behaves_like_a_set_of_pairs() {
 
         let other = random::set(rng);
         assert_eq!(model(&union(&set, &other)), &pairs | &model(&other));
-        set.intersect(&other);
+        set.retain(|condition, fact| other.contains(condition, fact));
         assert_eq!(model(&set), &pairs & &model(&other));
         assert_eq!(set.is_empty(), model(&set).is_empty());
     });

@@ -266,13 +266,3 @@ fn a_revision_takes_back_only_what_nobody_else_needs() {
     store.revise(&types("third")).unwrap();
     assert_eq!(directory.content(), types("old second third"));
 }
-
-#[test]
-fn an_update_starts_from_what_others_have_written() {
-    let directory = Directory::with(&[]);
-    let mut store = directory.open(Mode::Merge);
-    store.add(&types("A")).unwrap();
-    directory.open(Mode::Merge).add(&types("B C")).unwrap();
-    store.update(|set| set.subtract(&types("A C"))).unwrap();
-    assert_eq!(directory.content(), types("B"));
-}

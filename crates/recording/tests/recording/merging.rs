@@ -102,7 +102,9 @@ fn facts_can_be_dropped_after_the_event() {
         1,
         ["a.A", "a.ATest"].map(|class| origin(class, 1, Outcome::Found)),
     );
-    recording.drop_facts(|origin| (origin.fact == Fact::of_type("a.ATest")).then_some("a test"));
+    recording.drop_facts(true, |origin| {
+        (origin.fact == Fact::of_type("a.ATest")).then_some("a test")
+    });
     assert!(
         recording
             .origins()
