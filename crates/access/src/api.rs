@@ -85,7 +85,6 @@ apis! {
         JniAllocObject = "JNI AllocObject", jni "AllocObject";
         JniNewObjectArray = "JNI NewObjectArray", jni "NewObjectArray";
         JniThrowNew = "JNI ThrowNew", jni "ThrowNew";
-        JniThrowNewWithoutMessage = "JNI ThrowNew", jni "ThrowNew";
     }
 
     /// An API that concerns a field, known by its name.
@@ -108,7 +107,6 @@ apis! {
         UnreflectGetter = "Lookup.unreflectGetter", reflect "unreflectField";
         UnreflectSetter = "Lookup.unreflectSetter", reflect "unreflectField";
         UnreflectVarHandle = "Lookup.unreflectVarHandle", reflect "unreflectField";
-        ReflectAs = "MethodHandleInfo.reflectAs", reflect "getDeclaredField";
         JniFromReflected = "JNI FromReflectedField", jni "FromReflectedField";
         JniToReflected = "JNI ToReflectedField", jni "ToReflectedField";
     }
@@ -129,8 +127,6 @@ apis! {
         Unreflect = "Lookup.unreflect", reflect "invokeMethod";
         UnreflectSpecial = "Lookup.unreflectSpecial", reflect "invokeMethod";
         UnreflectConstructor = "Lookup.unreflectConstructor", reflect "invokeConstructor";
-        ReflectAsMethod = "MethodHandleInfo.reflectAs", reflect "getDeclaredMethod";
-        ReflectAsConstructor = "MethodHandleInfo.reflectAs", reflect "getDeclaredConstructor";
     }
 
     /// An API that concerns a member known by its name and JVM descriptor.

@@ -57,9 +57,7 @@ impl<'l> Key<'l> {
             JniCall::ToReflectedField { field, .. } => {
                 (6, field.key(), None, Some(field.class().into()))
             }
-            JniCall::ThrowNew {
-                class, has_message, ..
-            } => (7, has_message.into(), None, Some(class.into())),
+            JniCall::ThrowNew { class, .. } => (7, 0, None, Some(class.into())),
             JniCall::AllocObject { class, result } => {
                 (8, result.is_some().into(), None, Some(class.into()))
             }

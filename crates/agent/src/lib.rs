@@ -198,7 +198,8 @@ impl Agent for Tracer {
 
     #[inline]
     fn wants_jni_call(&'static self, peek: Peek<'_>, call: &JniCall<'_>) -> bool {
-        !jni_seen::contains(peek, call)
+        // An image binds registered methods without metadata.
+        !matches!(call, JniCall::RegisterNative { .. }) && !jni_seen::contains(peek, call)
     }
 
     fn jni_call<'l>(&'static self, env: Env<'l>, call: &JniCall<'l>) -> Result<()> {

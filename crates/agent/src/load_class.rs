@@ -51,23 +51,29 @@ impl LoadClassCalls {
     }
 
     /// Whether the program itself wants the class `name` from the `loadClass` on top of `stack`.
-    pub fn is_explicit(&self, name: &str, stack: &mut Stack<'_>) -> Result<bool> {
+    /// `by_jni` says whether its native code can call that method.
+    pub fn is_explicit(&self, name: &str, by_jni: bool, stack: &mut Stack<'_>) -> Result<bool> {
         let is_under_way = begin_load(name);
+        // A lookup by name that fails comes here every time, and the stack is slow to read.
+        if stack.is_called_by_class_itself() {
+            return Ok(false);
+        }
         Ok(match stack.second_frame()? {
             Some(frame) => {
-                self.is_called_from(stack.env(), frame)?
+                self.is_called_from(stack.env(), frame, by_jni)?
                     && !(is_under_way && is_within_load(stack)?)
             }
-            None => false,
+            None => by_jni,
         })
     }
 
     /// Whether `frame` is calling `loadClass`, and not just waiting for the JVM to.
-    fn is_called_from(&self, env: Env<'_>, frame: jvmti::Frame) -> Result<bool> {
+    fn is_called_from(&self, env: Env<'_>, frame: jvmti::Frame, by_jni: bool) -> Result<bool> {
         let Some(index) = frame.bytecode_index else {
-            // Until JDK 18, `Method.invoke` goes through this native method, which also links classes.
+            // Until JDK 18, `Method.invoke` goes through `invoke0`, which also links classes.
             return Ok(self.is_invoked_reflectively.load(Relaxed)
-                && env.method_name(frame.method)?.name == "invoke0");
+                && env.method_name(frame.method)?.name == "invoke0"
+                || by_jni && env.class_loader(env.method_class(frame.method)?)?.is_some());
         };
         if let Some(&known) = self.known_places.read().get(&(frame.method, index)) {
             return Ok(known);

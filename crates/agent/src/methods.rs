@@ -48,9 +48,7 @@ impl Method {
         };
         java::once(&self.inliner, find).copied()
     }
-}
 
-impl Method {
     /// Whether it is part of a method handle, which Java's own stack traces leave out too.
     pub fn is_lambda_form(&self) -> bool {
         self.role == Role::Conduit

@@ -56,9 +56,15 @@ fn judge_report<'l>(
     stack: &mut Stack<'l>,
 ) -> Result<Verdict> {
     let (env, probe) = (stack.env(), report.site.probe());
+    let by_jni = || {
+        tracer
+            .sessions()
+            .any(|session| session.rules.native_code_loads_classes())
+    };
     match (probe.meaning, &report.name, report.extra) {
         (Meaning::LoadClass, Some(name), _)
-            if !report.site.is_exit() && !tracer.load_class_calls.is_explicit(name, stack)? =>
+            if !report.site.is_exit()
+                && !tracer.load_class_calls.is_explicit(name, by_jni(), stack)? =>
         {
             return Ok(Verdict::Again);
         }

@@ -183,6 +183,12 @@ impl<'l> Stack<'l> {
         Ok(self.caller_index()?.map(|index| self.frames[index].clone()))
     }
 
+    /// Whether the probe has found that `java.lang.Class` is the caller.
+    pub fn is_called_by_class_itself(&self) -> bool {
+        let is_own_class = |caller| self.env.is_same_object(caller, self.env.class_of(caller));
+        self.presumed_caller.is_some_and(is_own_class)
+    }
+
     /// Whether the probe can tell this caller from others by itself.
     pub fn probe_knows_caller(&mut self) -> Result<bool> {
         let (Some(presumed), Some(caller)) = (self.presumed_caller, self.caller()?) else {
@@ -229,28 +235,19 @@ impl<'l> Stack<'l> {
         self.frames.len()
     }
 
-    /// The `limit` innermost frames as a recording holds them.
-    pub fn recorded(&mut self, limit: usize) -> Result<recording::Stack> {
-        // One more than the limit tells whether the stack goes on, so hidden ones must not count.
-        let mut count = self.innermost(limit + 1)?.len();
-        let mut shown = self.frames[..count]
-            .iter()
-            .filter(|frame| !frame.method.is_lambda_form())
-            .count();
-        while shown <= limit
-            && let Some(frame) = self.get(count)?
-        {
-            shown += usize::from(!frame.method.is_lambda_form());
-            count += 1;
+    /// At most `limit` frames, from the one at `start` outwards, as a recording holds them.
+    pub fn recorded_from(&mut self, start: usize, limit: usize) -> Result<recording::Stack> {
+        // One more than the limit tells whether the stack goes on.
+        self.innermost(start + limit + 1)?;
+        let (mut shown, mut index) = (Vec::new(), start);
+        while shown.len() <= limit && self.get(index)?.is_some() {
+            let frame = &self.frames[index];
+            if !frame.method.is_lambda_form() {
+                shown.push(self.recorded_frame(frame)?);
+            }
+            index += 1;
         }
-        let frames = self.frames[..count]
-            .iter()
-            .filter(|frame| !frame.method.is_lambda_form())
-            .map(|frame| self.recorded_frame(frame));
-        Ok(recording::Stack::limited(
-            frames.collect::<Result<Vec<_>>>()?,
-            limit,
-        ))
+        Ok(recording::Stack::limited(shown, limit))
     }
 
     /// The current thread as a recording holds it.

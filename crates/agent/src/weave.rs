@@ -83,7 +83,7 @@ impl Weaver {
                 missing.push((probe, "this JDK has no such method".to_owned()));
                 continue;
             };
-            if let Some(field) = fields_read(probe)
+            if let Some(field) = fields_read(jdk, probe)
                 .find(|&name| class.fields().iter().all(|field| field.name != name))
             {
                 missing.push((
@@ -104,7 +104,7 @@ impl Weaver {
                     let is_hot = has_user_filter || probe.meaning == Meaning::ArrayOf;
                     marks.extend(is_hot.then_some(FORCE_INLINE));
                 }
-                if let Err(error) = weave_method(&mut editor, method, row, &marks) {
+                if let Err(error) = weave_method(jdk, &mut editor, method, row, &marks) {
                     missing.push((probe, error.to_string()));
                 }
             }
@@ -131,7 +131,7 @@ impl Weaver {
         for method in class.methods() {
             let overridden = overridden_row(method).filter(|_| may_be_loader);
             let (row, outcome) = match (overridden, calls.first()) {
-                (Some(row), _) => (row, weave_method(&mut editor, method, row, &[])),
+                (Some(row), _) => (row, weave_method(jdk, &mut editor, method, row, &[])),
                 (None, Some(&(_, row))) => (row, weave_calls(&class, &mut editor, method, &calls)),
                 (None, None) => continue,
             };
@@ -210,6 +210,7 @@ fn weave_calls<'a>(
 }
 
 fn weave_method<'a>(
+    jdk: &Jdk,
     editor: &mut Editor<'a>,
     method: &Member<'a>,
     row: usize,
@@ -220,12 +221,13 @@ fn weave_method<'a>(
     let returns_object = result.is_some_and(|result| result.kind() == Kind::Reference);
     let mut woven: MethodEditor = editor.method(method)?;
     if matches!(probe.moment, Moment::Entry | Moment::Around) {
-        woven.at_entry(|code| report(code.null(), Site::entry(row)))?;
+        woven.at_entry(|code| report(jdk, code.null(), Site::entry(row)))?;
     }
     if probe.moment != Moment::Entry {
         // Any object will do to say that the call succeeded.
         woven.before_return(|code| {
             report(
+                jdk,
                 if returns_object {
                     code.outcome()
                 } else {
@@ -236,17 +238,18 @@ fn weave_method<'a>(
         })?;
     }
     if matches!(probe.moment, Moment::Exit | Moment::Around) {
-        woven.on_throw(|code| report(code.null(), Site::exit(row)))?;
+        woven.on_throw(|code| report(jdk, code.null(), Site::exit(row)))?;
     }
     marks.iter().try_for_each(|mark| woven.annotate(mark))?;
     woven.apply()
 }
 
+const MEMBER: &str = "Ljava/lang/Class;ILjava/lang/reflect/AccessibleObject;Ljava/lang/String;";
 const SEE: &str =
     "Ljava/lang/Object;ILjava/lang/String;Ljava/lang/Object;[Ljava/lang/Class;Ljava/lang/Object;";
 
 /// The method of the probe class that `probe` calls, the types of its operands, and their values.
-fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
+fn callee(jdk: &Jdk, probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
     use Value::{Field, Null, This, Zero};
     match probe.operands {
         Operands::Lookup(class, name, types) => {
@@ -265,7 +268,11 @@ fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
         // Reflection objects are copied on every lookup; their class and slot stay the same.
         Operands::Member => {
             let (class, slot) = (Field("clazz", "Ljava/lang/Class;"), Field("slot", "I"));
-            ("see", SEE, vec![class, slot, Null, Null, Null, This])
+            // A mark in the object takes knowing what the JDK does with the field that holds it.
+            match jdk.is_known() {
+                true => ("member", MEMBER, vec![class, slot, This, Value::MethodName]),
+                false => ("see", SEE, vec![class, slot, Null, Null, Null, This]),
+            }
         }
         Operands::Reflected(member) => ("reflected", "Ljava/lang/Object;", vec![member]),
         Operands::Construction(class, constructor) => (
@@ -302,21 +309,25 @@ fn callee(probe: &Probe) -> (&'static str, &'static str, Vec<Value>) {
     }
 }
 
-fn fields_read(probe: &Probe) -> impl Iterator<Item = &'static str> {
-    callee(probe).2.into_iter().filter_map(|value| match value {
-        Value::Field(name, _) => Some(name),
-        _ => None,
-    })
+fn fields_read(jdk: &Jdk, probe: &Probe) -> impl Iterator<Item = &'static str> {
+    callee(jdk, probe)
+        .2
+        .into_iter()
+        .filter_map(|value| match value {
+            Value::Field(name, _) => Some(name),
+            _ => None,
+        })
 }
 
 /// With the result on the stack, pushes the operands and calls the probe class.
-fn report(code: &mut Snippet, site: Site) {
+fn report(jdk: &Jdk, code: &mut Snippet, site: Site) {
     let probe = site.probe();
-    let (method, types, values) = callee(probe);
+    let (method, types, values) = callee(jdk, probe);
     for value in values {
         match value {
             Value::Null => code.null(),
             Value::Zero => code.int(0),
+            Value::MethodName => code.string(probe.method),
             Value::This => code.this(),
             Value::Parameter(index) => code.argument(index.into()),
             Value::Field(name, descriptor) => {

@@ -27,7 +27,7 @@ impl Traced {
             _ => &[],
         };
         jdk.compile(&fixtures.join(fixture), &here, lints);
-        for name in ["host", "guest", "refuser"] {
+        for name in ["host", "guest", "refuser", "successor"] {
             c_library(
                 jdk,
                 &fixtures.join(format!("inventory/{name}.c")),
@@ -182,17 +182,23 @@ fn jni_libraries_are_recorded_with_loads_failures_and_bindings() {
 fn foreign_functions_are_recorded_with_lookups_and_restricted_callers() {
     for jdk in jdks().iter().filter(|jdk| jdk.feature >= 21) {
         let traced = Traced::new(jdk, "foreign_inventory", &[]);
-        assert_eq!(traced.run.stdout, "42\n");
+        assert_eq!(traced.run.stdout, "42\n43\n");
         assert_eq!(
             traced.loads(),
             [
                 "SymbolLookup.libraryLookup libguest.so at 25: libguest.so",
+                "SymbolLookup.libraryLookup libsuccessor.so at 37: libsuccessor.so",
                 "SymbolLookup.libraryLookup no-such-library at 27: java.lang.IllegalArgumentException: Cannot open library: no-such-library",
             ]
         );
         assert_eq!(
             traced.bindings(),
-            set(["downcall libc strlen", "downcall libguest answer"])
+            set([
+                "downcall libc strlen",
+                "downcall libguest answer",
+                "downcall libsuccessor alias",
+                "downcall libsuccessor reply"
+            ])
         );
         assert_eq!(
             traced.restricted(),
@@ -203,6 +209,11 @@ fn foreign_functions_are_recorded_with_lookups_and_restricted_callers() {
             ])
         );
         assert!(traced.has_library("libguest.so"), "its arena was closed");
+        let facts = metadata::read_directory(&traced.scratch.path().join("out")).unwrap();
+        let downcalls = facts
+            .iter()
+            .filter(|(_, fact)| fact.to_string().starts_with("downcall"));
+        assert_eq!(downcalls.count(), 2, "{facts:?}");
     }
 }
 

@@ -1,6 +1,5 @@
 //! The ways in which a program can be traced.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -95,9 +94,9 @@ impl Mode {
             }
         };
         let library: PathBuf = match (self, &bench.graalvm) {
-            (Mode::Graalvm, Some(home)) => {
-                home.join(format!("lib/{DLL_PREFIX}native-image-agent{DLL_SUFFIX}"))
-            }
+            (Mode::Graalvm, Some(home)) => home
+                .join("lib")
+                .join(platform::library_file_name("native-image-agent")),
             _ => bench.agent.clone(),
         };
         Some(format!("-agentpath:{}={options}", library.display()))

@@ -18,18 +18,13 @@ pub struct Flags(pub u16);
 
 #[allow(missing_docs)]
 impl Flags {
-    pub const PUBLIC: Flags = Flags(0x0001);
-    pub const PRIVATE: Flags = Flags(0x0002);
     pub const STATIC: Flags = Flags(0x0008);
-    pub const FINAL: Flags = Flags(0x0010);
-    pub const BRIDGE: Flags = Flags(0x0040);
     pub const VOLATILE: Flags = Flags(0x0040);
     pub const TRANSIENT: Flags = Flags(0x0080);
     pub const NATIVE: Flags = Flags(0x0100);
     pub const INTERFACE: Flags = Flags(0x0200);
     pub const ABSTRACT: Flags = Flags(0x0400);
     pub const SYNTHETIC: Flags = Flags(0x1000);
-    pub const ENUM: Flags = Flags(0x4000);
 
     /// Whether all of `flags` are set.
     pub fn has(self, flags: Flags) -> bool {

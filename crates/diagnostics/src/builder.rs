@@ -1,7 +1,7 @@
 //! The image builder's side: its two callbacks, and the stack traces that they take.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jvmti::{
     Class, Constructor, Env, Frame, Global, JavaString, Object, ObjectArray, Result, StaticMethod,
@@ -11,7 +11,7 @@ const MODULE: &str = "org.graalvm.nativeimage";
 const PACKAGE: &str = "org.graalvm.nativeimage.impl.clinit";
 const TRACKING: &str = "org/graalvm/nativeimage/impl/clinit/ClassInitializationTracking";
 
-type Elements = HashMap<Frame, Global<Object<'static>>>;
+type Elements = HashMap<Frame, Arc<Global<Object<'static>>>>;
 
 pub struct Builder {
     class_initialized: StaticMethod,
@@ -61,11 +61,17 @@ impl Builder {
         let trace = env.new_object_array(self.element_class.get(), stack.len())?;
         for (index, frame) in stack.into_iter().enumerate() {
             // Making an element runs Java code, which may hit a breakpoint: hold no lock meanwhile.
-            if !self.elements().contains_key(&frame) {
-                let element = env.with_frame(|env| env.global(self.element(env, frame)?))?;
-                self.elements().insert(frame, element);
-            }
-            env.set_element(trace, index, self.elements().get(&frame).map(Global::get))?;
+            let known = self.elements().get(&frame).cloned();
+            let element = match known {
+                Some(element) => element,
+                None => {
+                    let made =
+                        Arc::new(env.with_frame(|env| env.global(self.element(env, frame)?))?);
+                    self.elements().entry(frame).or_insert(made.clone());
+                    made
+                }
+            };
+            env.set_element(trace, index, Some(element.get()))?;
         }
         Ok(trace)
     }

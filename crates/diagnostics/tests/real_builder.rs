@@ -1,6 +1,5 @@
 //! The agent inside the real image builder, where `GRAALVM_HOME` names one.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
@@ -26,7 +25,8 @@ fn the_builder_prints_who_initialised_a_class() {
         .arg(&copy)
         .succeed();
     let agent = copy.join(format!(
-        "lib/{DLL_PREFIX}native-image-diagnostics-agent{DLL_SUFFIX}"
+        "lib/{}",
+        platform::library_file_name("native-image-diagnostics-agent")
     ));
     let _ = fs::remove_file(&agent);
     fs::copy(library("diagnostics"), agent).unwrap();

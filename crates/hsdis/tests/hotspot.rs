@@ -191,6 +191,7 @@ fn an_annotated_printout_has_its_comments_where_the_plugin_has_them() {
 }
 
 #[test]
+#[ignore = "needs the right to ptrace, and a JDK whose jhsdb works"]
 fn jhsdb_shows_the_addresses_of_the_target() {
     let directory = prepared();
     let mut checked = 0;

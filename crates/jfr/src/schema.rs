@@ -41,8 +41,6 @@ pub enum Kind {
 pub enum Meaning {
     /// As a date and time.
     Timestamp,
-    /// Without a sign.
-    Unsigned,
     /// In hexadecimal.
     Address,
 }
@@ -240,7 +238,6 @@ impl Schema {
         element.children = match field.meaning {
             None => Vec::new(),
             Some(Meaning::Timestamp) => vec![self.annotation(TIMESTAMP).with("value", "TICKS")],
-            Some(Meaning::Unsigned) => vec![self.annotation(UNSIGNED)],
             Some(Meaning::Address) => {
                 vec![self.annotation(UNSIGNED), self.annotation(MEMORY_ADDRESS)]
             }

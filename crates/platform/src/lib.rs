@@ -1,7 +1,8 @@
 //! The little that differs between operating systems.
 //!
-//! No other crate tests for an operating system. There are four subjects, each with one module
-//! for Unix and one for Windows that export the same names:
+//! Only `jvmti`, which stands alone, also tests for an operating system. Beside the locks of
+//! [`shared_directory`], there are four subjects, each with one module for Unix and one for Windows
+//! that export the same names:
 //!
 //! - the dynamic loader: [`loaded_libraries`], [`library_changes`], [`symbol_at`],
 //!   [`watch_unloading_by`];

@@ -81,6 +81,8 @@ pub enum Value {
     Null,
     /// The number 0.
     Zero,
+    /// The name of the woven method.
+    MethodName,
     /// The receiver.
     This,
     /// A parameter, counted from 0 without the receiver.

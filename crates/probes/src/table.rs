@@ -338,7 +338,7 @@ pub const CONDUITS: &[&str] = &[
     "java.lang.constant.MethodTypeDescImpl",
     "java.lang.constant.ReferenceClassDescImpl",
     "java.lang.invoke.ConstantBootstraps",
-    "java.lang.invoke.InfoFromMemberName",
+    "java.lang.invoke.InfoFromMemberName*",
     "java.lang.invoke.VarHandle$VarHandleDesc",
     "jdk.internal.constant.ArrayClassDescImpl",
     "jdk.internal.constant.ClassOrInterfaceDescImpl",

@@ -20,7 +20,7 @@ pub(super) enum Route {
 impl From<FieldApi> for Route {
     fn from(api: FieldApi) -> Self {
         match api {
-            FieldApi::GetField | FieldApi::GetDeclaredField | FieldApi::ReflectAs => Self::Query,
+            FieldApi::GetField | FieldApi::GetDeclaredField => Self::Query,
             FieldApi::JniFromReflected => Self::Jni,
             _ => Self::Use,
         }
@@ -33,9 +33,7 @@ impl From<MethodApi> for Route {
             MethodApi::GetMethod
             | MethodApi::GetDeclaredMethod
             | MethodApi::GetConstructor
-            | MethodApi::GetDeclaredConstructor
-            | MethodApi::ReflectAsMethod
-            | MethodApi::ReflectAsConstructor => Self::Query,
+            | MethodApi::GetDeclaredConstructor => Self::Query,
             _ => Self::Use,
         }
     }

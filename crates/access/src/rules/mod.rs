@@ -10,6 +10,8 @@ mod subjects;
 
 pub use judgement::{Judgement, Reason, Warning};
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use self::launcher::Launcher;
 use crate::{Access, Call, FieldApi, Filter, NameApi, names};
 
@@ -47,6 +49,7 @@ impl Default for Settings {
 pub struct Rules {
     settings: Settings,
     launcher: Launcher,
+    native_code_loads_classes: AtomicBool,
 }
 
 impl Rules {
@@ -54,7 +57,7 @@ impl Rules {
     pub fn new(settings: Settings) -> Self {
         Self {
             settings,
-            launcher: Launcher::default(),
+            ..Self::default()
         }
     }
 
@@ -63,11 +66,22 @@ impl Rules {
         &self.settings
     }
 
+    /// Whether native code has looked up `loadClass`. From then on, a load that the JVM makes for
+    /// native code passes for that code's own, which can only add a fact.
+    pub fn native_code_loads_classes(&self) -> bool {
+        self.native_code_loads_classes.load(Relaxed)
+    }
+
     /// Judges an access made between the JVM's initialisation and its death.
     ///
     /// `caller` is the binary name of the first class on the stack past the machinery of
     /// reflection and method handles; for JNI, of the class that called the native method.
     pub fn judge(&self, access: &Access, caller: Option<&str>) -> Judgement {
+        if matches!(&access.call, Call::Member { name, .. } if name == "loadClass")
+            && access.is_jni()
+        {
+            self.native_code_loads_classes.store(true, Relaxed);
+        }
         let caller = caller.map(|name| names::lambda_host(name).unwrap_or(name));
         let objection = access
             .caller_matters()
@@ -96,8 +110,9 @@ impl Rules {
         }
         let Some(caller) = caller else {
             let is_for_compiler = access.subject().starts_with("jdk.vm.ci.");
-            return (is_for_compiler || heuristics && is_the_jvms_own(access))
-                .then_some(Reason::Jvm);
+            return (is_for_compiler
+                || heuristics && is_the_jvms_own(access, self.native_code_loads_classes()))
+            .then_some(Reason::Jvm);
         };
         if let Some(exclusion) = self.settings.caller_filter.exclusion(caller) {
             Some(Reason::CallerFilter(exclusion))
@@ -129,7 +144,7 @@ fn is_own_affair(access: &Access, caller: &str) -> bool {
 }
 
 /// Whether an access without a caller is the JVM resolving a name, or starting a Java agent.
-fn is_the_jvms_own(access: &Access) -> bool {
+fn is_the_jvms_own(access: &Access, native_code_loads_classes: bool) -> bool {
     // The builder makes this exception available to JNI in any case.
     const FOR_AGENT_FAILURES: [&str; 2] = [
         "java.lang.InternalError",
@@ -140,7 +155,7 @@ fn is_the_jvms_own(access: &Access) -> bool {
         Call::Name {
             api: NameApi::LoadClass | NameApi::FindSystemClass,
             ..
-        } => true,
+        } => !native_code_loads_classes,
         _ => subject.starts_with("sun.instrument.") || FOR_AGENT_FAILURES.contains(&&*subject),
     }
 }

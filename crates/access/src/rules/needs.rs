@@ -129,7 +129,6 @@ impl Settings {
         let fact = match api {
             ClassApi::ReadLambda => Fact::LambdaCapturing(subject.to_string().into()),
             ClassApi::JniThrowNew => self.jni(subject, constructor(&["java.lang.String"]))?,
-            ClassApi::JniThrowNewWithoutMessage => self.jni(subject, constructor(&[]))?,
             ClassApi::JniNewObjectArray if self.legacy => self.jni(subject, Part::Name)?,
             ClassApi::NewInstance => self.reflect(subject, constructor(&[]))?,
             _ => self.reflect(subject, self.flag(api).map_or(self.bare(), Part::Flag))?,

@@ -44,15 +44,16 @@ impl Settings {
             NameApi::LoadClass | NameApi::FindSystemClass => (name.into(), false),
             _ => (name.into(), name.ends_with("[]")),
         };
-        // No rule matches `[La.B;` by its package, so an array that is asked for by name stays.
-        self.admit_all(&[names::element(&binary)])?;
+        // No rule matches `[La.B;` by its package. Such a name stays if either spelling passes.
+        let source = source_name(&binary);
+        self.admit_all(&[names::element(&binary)])
+            .or_else(|_| self.admit_all(&[names::element(&source)]))?;
         if self.heuristics && names::lambda_host(name).is_some() {
             return Err(Reason::GeneratedName(binary));
         }
         if is_misspelled || api == NameApi::JniFindClass && name.ends_with("[]") {
             return Err(Reason::InvalidName(name.into()));
         }
-        let source = source_name(&binary);
         self.check_name(&source)?;
         Ok(TypeRef::Named(source.into()))
     }

@@ -110,9 +110,6 @@ impl<'a> Record<'a> {
             (ClassApi::NewInstance, Some(array)) if makes_array => {
                 (ClassApi::NewArray, class(array)?)
             }
-            (ClassApi::JniThrowNew, Some(Value::Null)) => {
-                (ClassApi::JniThrowNewWithoutMessage, self.class("class")?)
-            }
             _ => (api, self.class("class")?),
         };
         Some(Call::Class { api, class })

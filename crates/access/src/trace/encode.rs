@@ -175,7 +175,6 @@ impl<'a> Record<'a> {
         self.result.take_if(|_| self.function.starts_with("get"));
         match api {
             ClassApi::JniThrowNew => vec![UNKNOWN.into()],
-            ClassApi::JniThrowNewWithoutMessage => vec![Value::Null],
             _ => vec![],
         }
     }

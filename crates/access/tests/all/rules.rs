@@ -43,7 +43,6 @@ fn each_kind_of_call_gives_its_facts() {
         (whole(ClassApi::NewInstance, "a.B"), "method a.B.<init>()"),
         (whole(ClassApi::JniAllocObject, "a.B"), "unsafeAllocated of a.B"),
         (whole(ClassApi::JniThrowNew, "a.B"), "JNI method a.B.<init>(java.lang.String)"),
-        (whole(ClassApi::JniThrowNewWithoutMessage, "a.B"), "JNI method a.B.<init>()"),
         (whole(ClassApi::Serialize, "lambda:a.B,a.I"), "serializable lambdas of a.B"),
         (whole(ClassApi::Serialize, "proxy:a.I"), "serializable proxy(a.I)"),
         (field(FieldApi::GetField, "a.B<a.A", "f"), "type a.B"),
@@ -137,7 +136,24 @@ fn layouts_are_written_as_the_builder_reads_them() {
         (downcall(swapped), "Layout"),
     ];
     check(Settings::default(), &cases);
-    assert_eq!(Layout::parse(&"struct(".repeat(100_000)), None);
+    let nested = |depth| Layout::parse(&("struct(".repeat(depth) + "jint" + &")".repeat(depth)));
+    assert!(nested(10).is_some() && nested(10_000).is_none());
+}
+
+#[test]
+fn a_list_of_allowed_classes_allows_their_arrays() {
+    let mut settings = Settings::default();
+    settings.access_filter.add(Action::Exclude, "**").unwrap();
+    settings.access_filter.add(Action::Include, "a.**").unwrap();
+    let cases = [
+        (by_name(NameApi::ForName, "[[La.B;"), "type a.B[][]"),
+        (by_name(NameApi::JniFindClass, "[La/B;"), "JNI type a.B[]"),
+        (
+            by_name(NameApi::ForName, "[Lb.B;"),
+            "dropped: the access filter excludes b.B (the built-in rule **)",
+        ),
+    ];
+    check(settings, &cases);
 }
 
 #[test]

@@ -288,7 +288,7 @@ fn observe_site(tracer: &'static Tracer, env: Env<'_>, site: &sites::Site) -> Re
             tracer.record(ClassTrace {
                 kind: site.kind,
                 class: site.class.clone(),
-                stack: stack.recorded(recording::MAX_FRAMES)?,
+                stack: stack.recorded_from(0, recording::MAX_FRAMES)?,
                 thread: stack.recorded_thread(),
             });
         }

@@ -63,12 +63,8 @@ pub fn access<'l>(env: Env<'l>, call: &JniCall<'l>) -> Result<Option<Access>> {
                 result.map(|field| env.field_class(field)).transpose()?,
             )?
         }
-        JniCall::ThrowNew {
-            class,
-            has_message: true,
-            ..
-        } => whole(ClassApi::JniThrowNew, class)?,
-        JniCall::ThrowNew { class, .. } => whole(ClassApi::JniThrowNewWithoutMessage, class)?,
+        // An image calls the constructor with a message even where HotSpot calls the one without.
+        JniCall::ThrowNew { class, .. } => whole(ClassApi::JniThrowNew, class)?,
         JniCall::AllocObject { class, .. } => whole(ClassApi::JniAllocObject, class)?,
         JniCall::NewObjectArray {
             result: Some(array),

@@ -47,14 +47,19 @@ pub fn news() -> Vec<NativeLibrary> {
     std::mem::take(&mut KNOWN.lock().unrecorded)
 }
 
-/// Makes sure that nothing loaded now can unload a library unseen.
-pub fn watch() {
-    for library in platform::loaded_libraries() {
+/// Makes sure that nothing loaded now can unload a library unseen. Returns those that have gone
+/// since the last call, whose place the next library may take.
+pub fn watch() -> Vec<LoadedLibrary> {
+    let loaded = platform::loaded_libraries();
+    let has_gone = |library: &LoadedLibrary| !loaded.contains(library);
+    let gone = KNOWN.lock().watched.extract_if(has_gone).collect();
+    for library in loaded {
         let is_new = KNOWN.lock().watched.insert(library.clone());
         if is_new {
             platform::watch_unloading_by(&library.name, look);
         }
     }
+    gone
 }
 
 /// The library that the loader has just opened when it was asked for `name`.

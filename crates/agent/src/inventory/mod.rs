@@ -5,6 +5,7 @@ mod libraries;
 mod observe;
 mod weave;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
@@ -46,8 +47,8 @@ enum Entry {
 pub struct Inventory {
     is_on: AtomicBool,
     entries: Mutex<HashSet<Entry>>,
-    /// The name under which each function was last looked up.
-    symbols: Mutex<HashMap<usize, String>>,
+    /// The names under which each function was looked up.
+    symbols: Mutex<HashMap<usize, BTreeSet<String>>>,
 }
 
 fn is_new(tracer: &Tracer, entry: Entry) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use jvmti::{Class, Env, JavaString, MethodId, Object, Result, Throwable};
-use recording::{LibraryLoad, NativeBinding, RestrictedCall};
+use recording::{LibraryLoad, MAX_FRAMES, NativeBinding, RestrictedCall};
 
 use super::weave::JNI_IS_RESTRICTED;
 use super::{Entry, MAX_ENTRIES, is_new, libraries, record_libraries};
@@ -44,17 +44,17 @@ fn observe<'l>(
     let name = name.map(|name| env.string(name));
     match what {
         LOADING => {
-            libraries::watch();
+            watch_libraries(tracer);
             // An older JDK does not check, but the advice is for the day of the upgrade.
             if tracer.jdk.feature < JNI_IS_RESTRICTED {
                 let api = public_api(stack)?;
                 restricted(tracer, stack, api, caller)?;
             }
         }
-        LOOKING_UP => libraries::watch(),
+        LOOKING_UP => watch_libraries(tracer),
         LOADED | LOOKED_UP => {
             record_libraries(tracer);
-            libraries::watch();
+            watch_libraries(tracer);
             loaded(tracer, stack, name.unwrap_or_default(), detail)?;
         }
         FOUND_SYMBOL => {
@@ -62,7 +62,7 @@ fn observe<'l>(
             if symbols.len() >= MAX_ENTRIES {
                 symbols.clear();
             }
-            symbols.extend(name.map(|name| (address as usize, name)));
+            symbols.entry(address as usize).or_default().extend(name);
         }
         DOWNCALL => downcall(tracer, stack, address as usize)?,
         RESTRICTED => {
@@ -75,6 +75,13 @@ fn observe<'l>(
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+fn watch_libraries(tracer: &Tracer) {
+    for gone in libraries::watch() {
+        let mut symbols = tracer.inventory.symbols.lock();
+        symbols.retain(|&address, _| !(gone.base..gone.top).contains(&(address as u64)));
+    }
 }
 
 /// Such as `System.load`.
@@ -94,17 +101,6 @@ fn public_api(stack: &mut Stack<'_>) -> Result<Arc<str>> {
     Ok(api(&public.method.class, &public.method.name))
 }
 
-/// The stack from the public API outwards.
-fn recorded_from_api(stack: &mut Stack<'_>) -> Result<recording::Stack> {
-    let count = stack.innermost(recording::MAX_FRAMES + 2)?.len();
-    let frames = stack.innermost(count)?.to_vec();
-    let frames = frames
-        .iter()
-        .skip(1)
-        .map(|frame| stack.recorded_frame(frame));
-    Ok(recording::Stack::new(frames.collect::<Result<Vec<_>>>()?))
-}
-
 /// The outcome is an exception, the JDK's object for a JNI library, or nothing after a lookup.
 fn loaded<'l>(
     tracer: &Tracer,
@@ -121,7 +117,7 @@ fn loaded<'l>(
     let failure = outcome
         .and_then(|outcome| env.cast::<Throwable>(outcome))
         .map(|thrown| env.describe(thrown));
-    let whole = recorded_from_api(stack)?;
+    let whole = stack.recorded_from(1, MAX_FRAMES)?;
     let caller = whole.first_outside_jdk().or(whole.frames().get(1)).cloned();
     if !is_new(
         tracer,
@@ -174,7 +170,7 @@ fn restricted(
         tracer.record(RestrictedCall {
             api,
             caller,
-            stack: recorded_from_api(stack)?,
+            stack: stack.recorded_from(1, MAX_FRAMES)?,
         });
     }
     Ok(())
@@ -182,25 +178,25 @@ fn restricted(
 
 fn downcall(tracer: &Tracer, stack: &mut Stack<'_>, address: usize) -> Result<()> {
     let (library, exported) = code_at(address);
-    let symbol = tracer
-        .inventory
-        .symbols
-        .lock()
-        .get(&address)
-        .cloned()
-        .or(exported);
-    if is_new(
-        tracer,
-        Entry::Binding(None, library.clone(), symbol.clone()),
-    ) {
-        let whole = recorded_from_api(stack)?;
-        let caller = whole.first_outside_jdk().or(whole.frames().get(1)).cloned();
-        tracer.record(NativeBinding {
-            method: None,
-            library,
-            symbol,
-            caller,
-        });
+    let names = tracer.inventory.symbols.lock().get(&address).cloned();
+    let symbols = names.map_or(vec![exported], |names| {
+        names.into_iter().map(Some).collect()
+    });
+    for symbol in symbols {
+        let library = library.clone();
+        if is_new(
+            tracer,
+            Entry::Binding(None, library.clone(), symbol.clone()),
+        ) {
+            let whole = stack.recorded_from(1, MAX_FRAMES)?;
+            let caller = whole.first_outside_jdk().or(whole.frames().get(1)).cloned();
+            tracer.record(NativeBinding {
+                method: None,
+                library,
+                symbol,
+                caller,
+            });
+        }
     }
     Ok(())
 }

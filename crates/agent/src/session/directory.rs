@@ -67,17 +67,19 @@ impl Directory {
             checked.map_err(|error| format!("{}: {error}", earlier_tree.display()))?;
         }
         let format = options.format.unwrap_or_default();
+        let store = Store::open(path, mode, format).map_err(Error::other)?;
+        let replaces_tree = mode == Mode::Replace && store.is_first();
         Ok(Directory {
-            store: Store::open(path, mode, format).map_err(Error::other)?,
+            store,
             format,
             omitted,
             user_code,
             class_names,
             predefined: Metadata::new(),
-            last_write: if mode == Mode::Merge {
-                SystemTime::UNIX_EPOCH
-            } else {
+            last_write: if replaces_tree {
                 SystemTime::now()
+            } else {
+                SystemTime::UNIX_EPOCH
             },
             is_behind: true,
             subjects: None,

@@ -32,7 +32,7 @@ use crate::stack::{Frame, Stack};
 /// No lock here is ever held during a call into the JVM, where a debugger could suspend the thread.
 pub struct Session {
     pub options: Options,
-    rules: Rules,
+    pub rules: Rules,
     /// Whether events have a recording to go to.
     pub records: bool,
     /// Whether `reachtrace run` speaks to the user for us.
@@ -198,7 +198,9 @@ impl Session {
         });
         if let Some(origin) = origin.as_mut().filter(|_| self.options.record_origins) {
             // A fact must not be lost for want of its origin.
-            origin.stack = stack.recorded(recording::MAX_FRAMES).unwrap_or_default();
+            origin.stack = stack
+                .recorded_from(0, recording::MAX_FRAMES)
+                .unwrap_or_default();
             origin.caller = stack.recorded_caller().unwrap_or_default();
             origin.thread = stack.recorded_thread();
         }
@@ -249,7 +251,7 @@ impl Session {
                 facts,
                 rule: rule().into(),
                 test_noise,
-                stack: stack.recorded(depth)?,
+                stack: stack.recorded_from(0, depth)?,
             });
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use testkit::Run;
 
-use crate::support::{Jvm, OUTPUT, Scene, Start, agent, fixture, on_each_jdk, used};
+use crate::support::{Jvm, OUTPUT, Scene, Start, agent, fixture, on_each_jdk, on_newest_jdk, used};
 
 /// Takes the tour under each of `flags` that this JDK has. The agent must add nothing to stderr.
 fn tour_with_each(flags: &[&str]) {
@@ -42,6 +42,19 @@ fn unusual_settings() {
         "-XX:+UseCompactObjectHeaders",
         "--limit-modules=java.base",
     ]);
+}
+
+#[test]
+fn a_failed_lookup_of_a_test_tool_stays_without_a_recording() {
+    on_newest_jdk(|scene| {
+        let options = format!("{OUTPUT},drop-test-facts");
+        scene.write("Main.java", "class Main { public static void main(String[] none) throws Exception { Class.forName(\"org.junit.Test\"); } }");
+        assert_eq!(
+            scene.traced(&options, &["Main.java"]).finish().code,
+            Some(1)
+        );
+        scene.expect_facts(["org.junit.Test".to_owned()]);
+    });
 }
 
 #[test]
@@ -163,7 +176,9 @@ fn a_jvm_that_native_code_creates() {
         let mut program = Command::new(embedder);
         program
             .current_dir(scene.path(""))
-            .args([agent(OUTPUT), class_path]);
+            .args([agent(OUTPUT), class_path])
+            // The agent must do with the few local references that are always granted.
+            .arg("-XX:MaxJNILocalCapacity=64");
         program.start().expect("done\n");
 
         scene.expect_tour_in("out");

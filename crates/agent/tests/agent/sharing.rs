@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::Path;
 
+use access::CallTree;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Jvm, METADATA, OUTPUT, Scene, agent, facts_in, files_below, library, missed, on_each_jdk,
-    on_newest_jdk, used,
+    Jvm, METADATA, OUTPUT, Scene, agent, await_that, facts_in, files_below, library, missed,
+    on_each_jdk, on_newest_jdk, used,
 };
 
 fn expect_union(scene: &Scene, options: &str) {
@@ -51,6 +52,22 @@ fn an_output_directory_drops_finished_runs_and_keeps_those_that_overlap() {
 
         scene.expect_facts(["Long", "First", "Second", "Last"].map(missed));
         assert!(!scene.facts().contains(&missed("Finished")));
+    });
+}
+
+#[test]
+fn overlapping_jvms_unite_their_call_trees() {
+    on_newest_jdk(|scene| {
+        let options = format!("{OUTPUT},experimental-conditional-config-part");
+        let start = |way, tag| scene.traced(&options, &["faults.Lifetime", way, tag]);
+        let file = scene.path("out").join(CallTree::PARTIAL_FILE);
+        let holds = |tag| fs::read_to_string(&file).is_ok_and(|tree| tree.contains(tag));
+        start("end", "Finished").expect("ready\n");
+        let long = start("wait", "Lasting").ready();
+        await_that("the tree is written", || holds("Lasting"));
+        start("end", "Brief").expect("ready\n");
+        long.expect("ready\n");
+        assert!(holds("Lasting") && holds("Brief") && !holds("Finished"));
     });
 }
 
@@ -117,6 +134,7 @@ fn each_of_two_agents_keeps_to_its_own_filter() {
             scene.tour(&flags);
             let facts = facts_in(&scene.path("filtered"));
             assert!(facts.is_disjoint(&used("First")), "{facts:?}");
+            assert!(facts.iter().any(|fact| fact.ends_with("absent.txt")));
         }
     });
 }

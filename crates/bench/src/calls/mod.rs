@@ -3,7 +3,6 @@
 //! One JVM for each mode stays alive and times a round of a call when asked, so that the modes take
 //! turns and a busy moment of the machine hits them alike. `java/calls` has the calls.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -101,7 +100,7 @@ fn build(jdk: &Jdk, directory: &Path) -> Result<()> {
 
     let filter = r#"{"rules": [{"excludeClasses": "calls.Filtered"}]}"#;
     fs::write(directory.join("filter.json"), filter)?;
-    let library = directory.join(format!("{DLL_PREFIX}calls{DLL_SUFFIX}"));
+    let library = directory.join(platform::library_file_name("calls"));
     testkit::c_library(jdk, &source("java/calls/calls.c"), &library);
     Ok(())
 }
@@ -189,7 +188,14 @@ pub fn print(bench: &Bench) -> Result<()> {
     let directory = bench.directory("calls")?;
     build(&bench.jdk, &directory)?;
     let start = |mode: Mode, setting| {
-        Server::start(&bench.jdk, &directory, mode.agent_flag(bench), setting)
+        // With a recording, the agent has all the probes that it has under `run`.
+        let recording = if mode == Mode::Agent {
+            ",recording=calls.jfr"
+        } else {
+            ""
+        };
+        let agent = mode.agent_flag(bench).map(|flag| flag + recording);
+        Server::start(&bench.jdk, &directory, agent, setting)
     };
     let pair = |setting| anyhow::Ok([start(Mode::Bare, setting)?, start(Mode::Agent, setting)?]);
     let (mut compiled, mut interpreted) = (pair(&COMPILED)?, pair(&INTERPRETED)?);

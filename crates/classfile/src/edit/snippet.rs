@@ -228,11 +228,6 @@ impl<'s, 'a> Snippet<'s, 'a> {
         self.plain(&[DUP], 1, 2)
     }
 
-    /// Repeats the top two slots.
-    pub fn dup2(&mut self) -> &mut Self {
-        self.plain(&[DUP2], 2, 4)
-    }
-
     /// Exchanges the top two slots.
     pub fn swap(&mut self) -> &mut Self {
         self.plain(&[SWAP], 2, 2)

@@ -18,16 +18,22 @@ jvmti::export_natives! {
         (entry: long, code: ByteArray, address: long, options: String, visitor: Object) -> void;
 }
 
+/// The error itself only names the function that failed.
+fn loader_error(error: libloading::Error) -> Error {
+    let cause = std::error::Error::source(&error);
+    cause.unwrap_or(&error).to_string().into()
+}
+
 /// The entry point of the plugin at `path`, or ours for null.
 fn load(jni: Jni, path: Option<JavaString>) -> Result<i64> {
     let Some(path) = path else {
         return Ok(decode_instructions_virtual as Decode as usize as i64);
     };
     // SAFETY: whoever names a library vouches for it, as with `System.load`.
-    let library = unsafe { Library::new(jni.string(path)) }.map_err(Error::other)?;
+    let library = unsafe { Library::new(jni.string(path)) }.map_err(loader_error)?;
     // SAFETY: the interface fixes the type of this name.
     let entry = *unsafe { library.get::<Decode>(b"decode_instructions_virtual\0") }
-        .map_err(Error::other)?;
+        .map_err(loader_error)?;
     // Java keeps the entry point for as long as it likes.
     mem::forget(library);
     Ok(entry as usize as i64)

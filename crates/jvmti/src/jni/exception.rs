@@ -33,10 +33,11 @@ impl Jni<'_> {
         // SAFETY: until the exception is cleared, only functions that allow for one are called.
         unsafe {
             Jni::from_raw(raw, |jni| {
-                if jni!(jni, PushLocalFrame, super::FRAME_CAPACITY) != 0 {
+                if jni!(jni, PushLocalFrame, super::GRANTED_CAPACITY) != 0 {
                     return None;
                 }
                 let _restore = Restore(jni, jni.take_pending());
+                jni.reserve(0);
                 Some(body(jni))
             })
         }

@@ -39,6 +39,8 @@ pub(crate) static UNINTERCEPTED: AtomicPtr<JNINativeInterface_> = AtomicPtr::new
 
 /// The local references that a frame announces. HotSpot allocates them only on demand.
 const FRAME_CAPACITY: i32 = 16_384;
+/// What every JVM grants, whatever `-XX:MaxJNILocalCapacity` says.
+const GRANTED_CAPACITY: i32 = 16;
 
 /// The current thread's JNI environment, within one frame of local references.
 ///
@@ -141,9 +143,10 @@ impl<'l> Jni<'l> {
             "inside `with_frame`, use the environment that it passes"
         );
         // SAFETY: may be called at any time.
-        if unsafe { jni!(self, PushLocalFrame, FRAME_CAPACITY) } != 0 {
+        if unsafe { jni!(self, PushLocalFrame, GRANTED_CAPACITY) } != 0 {
             return Err(self.failure());
         }
+        self.reserve(0);
         let _pop = Pop(self, self.covered.replace(true));
         body(Jni {
             raw: self.raw,

@@ -14,6 +14,7 @@ macro_rules! cases {
 }
 
 cases! {
+    accessible_members: PLAIN.options(&["caller-filter-file=config/callers.json"]),
     arrays: PLAIN,
     atomic_field_updaters: PLAIN,
     bulk_queries: PLAIN

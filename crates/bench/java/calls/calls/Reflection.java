@@ -50,6 +50,7 @@ final class Reflection {
         add("Class.arrayType", s -> keep(s.type.arrayType()));
         add("Constructor.newInstance", s -> keep(s.constructor.newInstance()));
         add("Method.invoke", s -> keep(s.method.invoke(s.model)));
+        add("accessible Method.invoke", s -> keep(s.accessibleMethod.invoke(s.model)));
         add("InvocationHandler.invokeDefault", s -> keep(InvocationHandler.invokeDefault(s.proxy, s.defaultMethod)));
         add("Field.get", s -> keep(s.reference.get(s.model)));
         add("Field.getBoolean", s -> keep(s.aBoolean.getBoolean(s.model)));

@@ -27,7 +27,7 @@ final class Subject {
     final MethodHandles.Lookup lookup;
     final MethodHandle one;
     final Constructor<?> constructor, filteredConstructor;
-    final Method method, defaultMethod, filteredMethod;
+    final Method method, accessibleMethod, defaultMethod, filteredMethod;
     final Field shared, reference, aBoolean, aByte, aChar, aShort, anInt, aLong, aFloat, aDouble, filteredField;
     final ObjectStreamClass streamClass;
     final byte[] serializedModel, serializedLambda;
@@ -54,6 +54,8 @@ final class Subject {
         lookup = model.lookup();
         one = lookup.findStatic(type, "one", MethodType.methodType(int.class));
         method = type.getMethod("count");
+        accessibleMethod = type.getMethod("count");
+        accessibleMethod.setAccessible(true);
         defaultMethod = face.getMethod("rest");
         shared = type.getField("shared");
         reference = type.getField("reference");

@@ -9,6 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** The foreign function API, apart from the rest because JDK 17 cannot compile it. */
@@ -28,6 +29,7 @@ final class Foreign {
         FunctionDescriptor[] descriptors = new FunctionDescriptor[1000];
         Arrays.setAll(descriptors, Foreign::descriptor);
 
+        add("MemorySegment.reinterpret", s -> keep(MemorySegment.NULL.reinterpret(s.number).byteSize()));
         add("AbstractLinker.downcallHandle0", s -> keep(LINKER.downcallHandle(descriptors[s.number])));
         add("AbstractLinker.upcallStub", s -> {
             try (Arena arena = Arena.ofConfined()) {

@@ -23,7 +23,7 @@ final class ReachtraceKey extends WeakReference<Object> {
     /** Keeps a full table under about 2% of the heap. */
     private static final long MAX_SLOTS = Math.min(1 << 21, Runtime.getRuntime().maxMemory() >> 11);
 
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final long CLASS_NAME = offset(Class.class, "name");
     private static final long STRING_HASH = offset(String.class, "hash");
 
@@ -80,7 +80,8 @@ final class ReachtraceKey extends WeakReference<Object> {
         return row << 2 | (subject == null ? NO_SUBJECT : 0) | (types == null ? NO_TYPES : 0);
     }
 
-    private static long offset(Class<?> type, String field) {
+    /** Returns -1 on a JDK that has no such field. */
+    static long offset(Class<?> type, String field) {
         try {
             return UNSAFE.objectFieldOffset(type, field);
         } catch (InternalError absent) {

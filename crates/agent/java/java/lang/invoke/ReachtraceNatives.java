@@ -90,7 +90,7 @@ public final class ReachtraceNatives {
     }
 
     /** The JDK checks {@code caller} for native access. For a native method, that is its class. */
-    @DontInline @Hidden
+    @ForceInline @Hidden
     public static void restricted(Class<?> caller, Class<?> owner, String method, boolean isNativeMethod) {
         String name = isNativeMethod ? null : method;
         if (ReachtraceKey.find(RESTRICTED_ROW, caller, 0, name, null, null) == ReachtraceKey.UNKNOWN) {

@@ -1,6 +1,7 @@
 package java.lang.invoke;
 
 import java.io.ObjectStreamClass;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Member;
@@ -40,6 +41,8 @@ public final class ReachtraceProbe {
     private static final int AGAIN = 0;
     private static final int SEEN = 2;
 
+    private static final long ACCESS_CHECK_CACHE = ReachtraceKey.offset(AccessibleObject.class, "accessCheckCache");
+
     private ReachtraceProbe() {}
 
     /**
@@ -57,6 +60,36 @@ public final class ReachtraceProbe {
         Object caller = extra instanceof ZipFile ? extra : Reflection.getCallerClass();
         if (!key.isSeenFor(caller, phase)) {
             report(site, phase, result, subject, number, name, detail, types, extra, caller);
+        }
+    }
+
+    /**
+     * As {@link #see} at the entry of a method that uses a member. Once that needs no more reports,
+     * an object that has been made accessible gets the method's name as a mark. It goes where the
+     * JDK remembers access checks, which makes none for such an object and ignores what is not its own.
+     */
+    @CallerSensitive @ForceInline @Hidden
+    public static void member(Object result, Class<?> type, int slot, AccessibleObject member, String mark, int site) {
+        if (ReachtraceKey.UNSAFE.getReference(member, ACCESS_CHECK_CACHE) == mark) {
+            return;
+        }
+        ReachtraceKey key = ReachtraceKey.find(site >> 2, type, slot, null, null, null);
+        if ((key.phases & ENTERED) != 0) {
+            mark(member, mark);
+            return;
+        }
+        Object caller = Reflection.getCallerClass();
+        if (!key.isSeenFor(caller, ENTERED)) {
+            report(site, ENTERED, result, type, slot, null, null, null, member, caller);
+        }
+    }
+
+    /** The first mark stays, so that threads which read and write one field do not fight over it. */
+    @Hidden
+    @SuppressWarnings("deprecation")
+    private static void mark(AccessibleObject member, String mark) {
+        if (member.isAccessible() && !(ReachtraceKey.UNSAFE.getReference(member, ACCESS_CHECK_CACHE) instanceof String)) {
+            ReachtraceKey.UNSAFE.putReference(member, ACCESS_CHECK_CACHE, mark);
         }
     }
 
