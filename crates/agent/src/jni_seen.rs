@@ -6,16 +6,19 @@
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 use jvmti::{Env, JniCall, Object, Peek, Result, Weak};
+use once_cell::race::OnceBox;
 
 const SLOTS: usize = 1 << 15;
 /// How many slots from a home an entry may lie.
 const WINDOW: usize = 6;
+/// Multiplying by it spreads neighbouring ids over the table.
+const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+const GET_METHOD_ID: u8 = 1;
 
-static TABLE: [OnceLock<Box<Entry>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
+static TABLE: [OnceBox<Entry>; SLOTS] = [const { OnceBox::new() }; SLOTS];
 
 thread_local! {
     /// Trying the last match first keeps a loop fast wherever its entry lies.
@@ -41,13 +44,16 @@ struct Entry {
 
 impl<'l> Key<'l> {
     /// A method's id names it for good; a field's does only together with a class.
-    #[inline]
+    #[inline(always)]
     fn of(call: &JniCall<'l>) -> Option<Key<'l>> {
         let (function, number, name, subject) = match *call {
             JniCall::FindClass { name, result } => (0, result.is_some().into(), Some(name), None),
-            JniCall::GetMethodId { lookup, result } => {
-                (1, result?.key(), None, Some(lookup.class.into()))
-            }
+            JniCall::GetMethodId { lookup, result } => (
+                GET_METHOD_ID,
+                result?.key(),
+                None,
+                Some(lookup.class.into()),
+            ),
             JniCall::GetFieldId { lookup, result } => {
                 (2, result?.key(), None, Some(lookup.class.into()))
             }
@@ -74,12 +80,20 @@ impl<'l> Key<'l> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn window(&self, class_name: Option<&str>) -> impl Iterator<Item = usize> + use<> {
-        let home =
-            FixedState::default().hash_one((self.function, self.number, self.name, class_name))
-                as usize;
+        let of_text = |text: &[u8]| FixedState::default().hash_one(text);
+        let of_texts =
+            self.name.map_or(0, of_text) ^ class_name.map_or(0, |name| of_text(name.as_bytes()));
+        let parts = (self.number as u64) << 4 | u64::from(self.function);
+        let home = ((parts ^ of_texts).wrapping_mul(GOLDEN_RATIO) >> (64 - SLOTS.ilog2())) as usize;
         (0..WINDOW).map(move |distance| home.wrapping_add(distance) % SLOTS)
+    }
+
+    /// Whether calls on many classes share this home. Only a method's id differs from class to class.
+    #[inline(always)]
+    fn is_crowded(&self) -> bool {
+        self.subject.is_some() && self.function != GET_METHOD_ID
     }
 
     fn second_window(&self, env: Env<'l>) -> Result<impl Iterator<Item = usize> + use<>> {
@@ -88,33 +102,39 @@ impl<'l> Key<'l> {
         Ok(self.window(Some(&name.unwrap_or_default())))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_among(
         &self,
         slots: impl Iterator<Item = usize>,
         refers_to: impl Fn(&Weak<Object<'static>>, Object<'l>) -> bool,
     ) -> bool {
-        let mut entries = slots.map_while(|slot| Some((slot, TABLE[slot].get()?)));
-        let found = entries.find(|(_, entry)| {
-            (self.function, self.number) == (entry.function, entry.number)
+        for slot in slots {
+            let Some(entry) = TABLE[slot].get() else {
+                break;
+            };
+            let subjects = entry.subject.as_ref().zip(self.subject);
+            if (self.function, self.number) == (entry.function, entry.number)
                 && self.name.is_none_or(|name| *name == *entry.name)
-                && entry
-                    .subject
-                    .as_ref()
-                    .zip(self.subject)
-                    .is_none_or(|(weak, subject)| refers_to(weak, subject))
-        });
-        found.inspect(|(slot, _)| LAST_MATCH.set(*slot)).is_some()
+                && subjects.is_none_or(|(weak, subject)| refers_to(weak, subject))
+            {
+                if self.is_crowded() {
+                    LAST_MATCH.set(slot);
+                }
+                return true;
+            }
+        }
+        false
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn contains(peek: Peek<'_>, call: &JniCall<'_>) -> bool {
     let refers_to = |weak: &_, subject| peek.refers_to(weak, subject);
-    Key::of(call).is_some_and(|key| {
-        key.is_among([LAST_MATCH.get()].into_iter(), refers_to)
-            || key.is_among(key.window(None), refers_to)
-    })
+    let Some(key) = Key::of(call) else {
+        return false;
+    };
+    key.is_crowded() && key.is_among([LAST_MATCH.get()].into_iter(), refers_to)
+        || key.is_among(key.window(None), refers_to)
 }
 
 /// Calls `report` unless the call is in its second home. Remembers it if `report` says so.

@@ -196,7 +196,7 @@ impl Agent for Tracer {
         env.map_or(Ok(()), |env| inventory::bound(self, env, method, address))
     }
 
-    #[inline]
+    #[inline(always)]
     fn wants_jni_call(&'static self, peek: Peek<'_>, call: &JniCall<'_>) -> bool {
         // An image binds registered methods without metadata.
         !matches!(call, JniCall::RegisterNative { .. }) && !jni_seen::contains(peek, call)

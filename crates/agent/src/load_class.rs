@@ -6,13 +6,15 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use access::MethodApi;
 use classfile::opcode::INVOKESTATIC;
 use classfile::{ConstantPool, Instruction};
 use foldhash::{HashMap, HashSet};
-use jvmti::{Env, MethodId, Result};
+use jvmti::{Class, Env, MethodId, Result};
 use memchr::memmem::Finder;
 use parking_lot::RwLock;
 
+use crate::java;
 use crate::stack::Stack;
 
 const LOAD_CLASS: &str = "loadClass";
@@ -32,6 +34,7 @@ pub struct LoadClassCalls {
     possible_callers: RwLock<HashSet<String>>,
     known_places: RwLock<HashMap<(MethodId, u32), bool>>,
     is_invoked_reflectively: AtomicBool,
+    is_reflected_on: AtomicBool,
 }
 
 impl LoadClassCalls {
@@ -43,10 +46,12 @@ impl LoadClassCalls {
         }
     }
 
-    /// Takes note of a method that is called through `Method.invoke`.
-    pub fn note_invoked(&self, method: &str) {
+    /// Takes note of a method that is looked up, invoked or made into a handle.
+    pub fn note_method(&self, api: MethodApi, method: &str) {
         if method == LOAD_CLASS {
-            self.is_invoked_reflectively.store(true, Relaxed);
+            self.is_reflected_on.store(true, Relaxed);
+            let is_invoked = api == MethodApi::Invoke;
+            self.is_invoked_reflectively.fetch_or(is_invoked, Relaxed);
         }
     }
 
@@ -54,8 +59,7 @@ impl LoadClassCalls {
     /// `by_jni` says whether its native code can call that method.
     pub fn is_explicit(&self, name: &str, by_jni: bool, stack: &mut Stack<'_>) -> Result<bool> {
         let is_under_way = begin_load(name);
-        // A lookup by name that fails comes here every time, and the stack is slow to read.
-        if stack.is_called_by_class_itself() {
+        if !by_jni && self.rules_out(stack.env(), stack.presumed_caller())? {
             return Ok(false);
         }
         Ok(match stack.second_frame()? {
@@ -65,6 +69,25 @@ impl LoadClassCalls {
             }
             None => by_jni,
         })
+    }
+
+    /// Whether the probe's caller shows that the JVM is loading, which spares reading the stack.
+    fn rules_out(&self, env: Env<'_>, caller: Option<Class<'_>>) -> Result<bool> {
+        match caller {
+            // The probe looks through reflection and method handles.
+            Some(caller) if !self.is_reflected_on.load(Relaxed) => self.never_calls(env, caller),
+            _ => Ok(false),
+        }
+    }
+
+    /// Reading a constant pool is slow, and nearly every class makes the JVM load others.
+    fn never_calls(&self, env: Env<'_>, class: Class<'_>) -> Result<bool> {
+        let descriptor = env.class_signature(class)?;
+        let is_hidden = descriptor.contains('.');
+        Ok(descriptor == java::CLASS
+            || !is_hidden
+                && !self.possible_callers.read().contains(&descriptor)
+                && env.class_loader(class)?.is_some())
     }
 
     /// Whether `frame` is calling `loadClass`, and not just waiting for the JVM to.
@@ -78,14 +101,8 @@ impl LoadClassCalls {
         if let Some(&known) = self.known_places.read().get(&(frame.method, index)) {
             return Ok(known);
         }
-        // Reading a constant pool is slow, and nearly every class makes the JVM load others.
         let class = env.method_class(frame.method)?;
-        let descriptor = env.class_signature(class)?;
-        let is_hidden = descriptor.contains('.');
-        if !is_hidden
-            && !self.possible_callers.read().contains(&descriptor)
-            && env.class_loader(class)?.is_some()
-        {
+        if self.never_calls(env, class)? {
             return Ok(false);
         }
         let code = env.bytecodes(frame.method)?;

@@ -1,6 +1,6 @@
 //! The ways in which the agent hears of an access, and shows it to every session.
 
-use access::{Access, Call, MethodApi, Outcome, ResourceApi, names};
+use access::{Access, Call, Outcome, ResourceApi, names};
 use jvmti::{ClassFile, Env, JavaString, JniCall, Object, ObjectArray, Result, mutf8};
 use probes::{Meaning, Target};
 use recording::WarningKind;
@@ -85,11 +85,7 @@ fn judge_report<'l>(
     let mut verdict = Verdict::Seen;
     for mut access in report.accesses(env, is_wanted)? {
         match &mut access.call {
-            Call::Method {
-                api: MethodApi::Invoke,
-                name,
-                ..
-            } => tracer.load_class_calls.note_invoked(name),
+            Call::Method { api, name, .. } => tracer.load_class_calls.note_method(*api, name),
             Call::Resource {
                 api: api @ ResourceApi::ZipEntry,
                 ..

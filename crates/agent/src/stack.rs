@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jvmti::{Env, Object, Result};
+use jvmti::{Class, Env, Object, Result};
 
 use crate::Tracer;
 use crate::java::{Field, STRING};
@@ -183,10 +183,8 @@ impl<'l> Stack<'l> {
         Ok(self.caller_index()?.map(|index| self.frames[index].clone()))
     }
 
-    /// Whether the probe has found that `java.lang.Class` is the caller.
-    pub fn is_called_by_class_itself(&self) -> bool {
-        let is_own_class = |caller| self.env.is_same_object(caller, self.env.class_of(caller));
-        self.presumed_caller.is_some_and(is_own_class)
+    pub fn presumed_caller(&self) -> Option<Class<'l>> {
+        self.env.cast(self.presumed_caller?)
     }
 
     /// Whether the probe can tell this caller from others by itself.

@@ -49,7 +49,7 @@ pub fn copy_alone(source: &Path, target: &Path) -> Result<()> {
     let mut target = ZipWriter::new(BufWriter::new(File::create(target)?));
     for index in 0..source.len() {
         let entry = source.by_index(index)?;
-        if entry.name() == MANIFEST {
+        if entry.name()? == MANIFEST {
             let manifest = io::read_to_string(entry)?.replace("\nClass-Path:", "\nUnused-Path:");
             target.start_file(MANIFEST, SimpleFileOptions::default())?;
             target.write_all(manifest.as_bytes())?;

@@ -1,6 +1,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use simd_cesu8::mutf8;
+
 /// A name or string of a class file, still in modified UTF-8 (§4.4.7).
 ///
 /// It compares with `str` and prints without being decoded first.
@@ -10,7 +12,7 @@ pub struct Text<'a>(pub &'a [u8]);
 impl<'a> Text<'a> {
     /// The text, with U+FFFD for what has no UTF-8 form, such as half a surrogate pair.
     pub fn to_str(self) -> Cow<'a, str> {
-        cesu8::from_java_cesu8(self.0).unwrap_or_else(|_| String::from_utf8_lossy(self.0))
+        mutf8::decode_lossy(self.0)
     }
 }
 
@@ -21,7 +23,7 @@ impl PartialEq<&str> for Text<'_> {
         if self.0.len() <= other.len() {
             return self.0 == other.as_bytes();
         }
-        !cesu8::is_valid_java_cesu8(other) && *self.0 == *cesu8::to_java_cesu8(other)
+        !self.0.is_ascii() && *self.0 == *mutf8::encode(other)
     }
 }
 

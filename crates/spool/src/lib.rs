@@ -4,7 +4,7 @@
 //! SPOOL/lock                  locked for as long as the run lasts
 //! SPOOL/options               the agent's options, one a line
 //! SPOOL/<jvm>/alive           locked for as long as that JVM lasts
-//! SPOOL/<jvm>/metadata/       its facts, rewritten as they change
+//! SPOOL/<jvm>/*.json          its facts, rewritten as they change
 //! SPOOL/<jvm>/recording.jfr   its origins, appended to
 //! ```
 //!
@@ -146,7 +146,7 @@ pub struct Slot(PathBuf);
 impl Slot {
     /// The directory for the JVM's metadata.
     pub fn metadata(&self) -> PathBuf {
-        self.0.join("metadata")
+        self.0.clone()
     }
 
     /// The JVM's recording.

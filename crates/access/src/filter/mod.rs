@@ -4,13 +4,13 @@ mod builtin;
 mod file;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use file::FilterError;
 
+use foldhash::HashMap;
 use metadata::JavaRegex;
 
 /// What a rule does with the classes that it matches.
@@ -84,7 +84,7 @@ struct RegexRule {
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     /// By the name that a pattern starts with, then by [`Reach`].
-    rules: BTreeMap<Cow<'static, str>, [Option<Rule>; 3]>,
+    rules: HashMap<Cow<'static, str>, [Option<Rule>; 3]>,
     added: usize,
     regexes: Vec<RegexRule>,
 }

@@ -58,7 +58,7 @@ impl NewConstants {
     }
 
     pub fn str(&mut self, text: &str) -> Result<u16> {
-        self.text(Text(&cesu8::to_java_cesu8(text)))
+        self.text(Text(&simd_cesu8::mutf8::encode(text)))
     }
 
     pub fn integer(&mut self, value: i32) -> Result<u16> {
@@ -76,7 +76,7 @@ impl NewConstants {
     }
 
     pub fn class_named(&mut self, name: &str) -> Result<u16> {
-        self.class(Text(&cesu8::to_java_cesu8(name)))
+        self.class(Text(&simd_cesu8::mutf8::encode(name)))
     }
 
     pub fn member(&mut self, tag: u8, class: &str, name: &str, descriptor: &str) -> Result<u16> {

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, fmt, fs, io, thread};
 
 use anyhow::{Context, Result};
@@ -107,8 +107,12 @@ impl Launch {
         let status = thread::scope(|scope| {
             let (_running, ended) = mpsc::channel::<()>();
             scope.spawn(move || {
-                while ended.recv_timeout(POLL_PERIOD) == Err(RecvTimeoutError::Timeout) {
+                let mut pause = POLL_PERIOD;
+                while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                    let start = Instant::now();
                     poll();
+                    // With tens of thousands of facts, writing must not crowd out the command.
+                    pause = POLL_PERIOD.max(2 * start.elapsed());
                 }
             });
             self.relay.wait(&mut child)

@@ -152,22 +152,26 @@ impl Jvmti {
     }
 }
 
+/// Each wrapper gets a copy of its own for its `call`, in which the agent's `match` folds away.
+///
 /// # Safety
 /// `env` is the current thread's environment.
 #[inline]
-unsafe fn show<A: Exported>(env: *mut JNIEnv, call: Option<JniCall<'_>>) {
-    let (Some(loaded), Some(call), false) = (A::slot().get(), &call, is_closed()) else {
+unsafe fn show<'l, A: Exported>(env: *mut JNIEnv, call: impl Fn() -> Option<JniCall<'l>>) {
+    let (Some(loaded), false) = (A::slot().get(), is_closed()) else {
         return;
     };
     // SAFETY: the caller's promise; a `Peek` allows for a pending exception.
     unsafe {
         let wants = || {
             Ok(Jni::from_raw(env, |jni| {
-                loaded.agent.wants_jni_call(Peek(jni), call)
+                call().is_some_and(|call| loaded.agent.wants_jni_call(Peek(jni), &call))
             }))
         };
-        if loaded.guard("wants_jni_call", wants) == Some(true) {
-            deliver(loaded, env, call);
+        if loaded.guard("wants_jni_call", wants) == Some(true)
+            && let Some(call) = call()
+        {
+            deliver(loaded, env, &call);
         }
     }
 }
@@ -205,7 +209,7 @@ macro_rules! wrappers {
                 let function = (*original()).v1_2.$function;
                 $(let function = if $is_static { (*original()).v1_2.$static_function } else { function };)?
                 let $result = function(env, $($argument),*);
-                show::<A>(env, $call);
+                show::<A>(env, || $call);
                 $result
             }
         }
@@ -281,7 +285,7 @@ unsafe extern "system" fn register_natives<A: Exported>(
                 address: method.fnPtr.addr(),
                 succeeded: result == 0,
             });
-            show::<A>(env, call);
+            show::<A>(env, || call);
         }
         result
     }
