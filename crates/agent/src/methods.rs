@@ -37,9 +37,15 @@ pub struct Method {
     pub is_boot: bool,
     source: OnceLock<(Arc<recording::Method>, LineTable)>,
     inliner: OnceLock<Option<&'static str>>,
+    test_role: OnceLock<noise::Role>,
 }
 
 impl Method {
+    /// What its class is to the question whether a test tool made an access.
+    pub fn test_role(&self) -> noise::Role {
+        *self.test_role.get_or_init(|| noise::Role::of(&self.class))
+    }
+
     /// The test tool that has put code into its class.
     pub fn inliner(&self, env: Env<'_>) -> Result<Option<&'static str>> {
         let find = || {
@@ -83,6 +89,7 @@ impl Methods {
             is_boot,
             source: OnceLock::new(),
             inliner: OnceLock::new(),
+            test_role: OnceLock::new(),
         });
         insert(&self.methods, id, method.clone());
         Ok(method)

@@ -2,7 +2,7 @@
 
 use access::{Access, Call, Outcome, ResourceApi, names};
 use jvmti::{ClassFile, Env, JavaString, JniCall, Object, ObjectArray, Result, mutf8};
-use probes::{Meaning, Target};
+use probes::{Meaning, OWNERS, Target};
 use recording::WarningKind;
 
 use crate::describe::{self, Report};
@@ -82,14 +82,12 @@ fn judge_report<'l>(
         || stack
             .caller()?
             .is_none_or(|caller| tracer.may_want(&caller.method.class));
+    let is_search = probe.meaning == Meaning::ZipEntry && is_class_path_search(stack)?;
     let mut verdict = Verdict::Seen;
     for mut access in report.accesses(env, is_wanted)? {
         match &mut access.call {
             Call::Method { api, name, .. } => tracer.load_class_calls.note_method(*api, name),
-            Call::Resource {
-                api: api @ ResourceApi::ZipEntry,
-                ..
-            } if is_class_path_search(stack)? => *api = ResourceApi::GetResource,
+            Call::Resource { api, .. } if is_search => *api = ResourceApi::GetResource,
             _ => {}
         }
         verdict = verdict.min(judge(tracer, &access, stack)?);
@@ -100,12 +98,20 @@ fn judge_report<'l>(
             session.warn(WarningKind::General, &caveat.to_string(), caller.clone());
         }
     }
-    let is_for_caller_only = verdict == Verdict::SeenForCaller;
-    Ok(if is_for_caller_only && !stack.probe_knows_caller()? {
-        Verdict::Again
-    } else {
-        verdict
+    Ok(match verdict {
+        // The file is the loader's own, and each further search passes the loader's probe first.
+        Verdict::Again | Verdict::SeenForCaller if is_search => Verdict::SeenForCaller,
+        Verdict::SeenForCaller if !stack.probe_knows_caller()? => Verdict::Again,
+        Verdict::SeenForCaller if probe.meaning == Meaning::Use && is_called_by_owner(stack)? => {
+            Verdict::SeenForOwner
+        }
+        verdict => verdict,
     })
+}
+
+fn is_called_by_owner(stack: &mut Stack<'_>) -> Result<bool> {
+    let caller = stack.caller()?;
+    Ok(caller.is_some_and(|caller| OWNERS.contains(&&*caller.method.class)))
 }
 
 /// Whether the top frame is a caller-sensitive adapter whose public method has a probe as well.

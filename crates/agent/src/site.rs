@@ -44,4 +44,6 @@ pub enum Verdict {
     SeenForCaller = 1,
     /// Never.
     Seen = 2,
+    /// As `SeenForCaller`, and never for this reflection object, which the caller keeps to itself.
+    SeenForOwner = 3,
 }

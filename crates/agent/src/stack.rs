@@ -40,6 +40,8 @@ pub struct Stack<'l> {
     next_depth: Option<usize>,
     /// The class that the probe took for the caller.
     presumed_caller: Option<Object<'l>>,
+    /// The answer of [`Stack::caller_index`], once it has been asked.
+    caller_index: Option<Option<usize>>,
 }
 
 impl<'l> Stack<'l> {
@@ -54,6 +56,7 @@ impl<'l> Stack<'l> {
             fetched,
             next_depth: Some(depth),
             presumed_caller: None,
+            caller_index: None,
         }
     }
 
@@ -137,7 +140,14 @@ impl<'l> Stack<'l> {
     }
 
     /// The index of the frame on whose behalf the access is made, past reflection and handles.
-    pub fn caller_index(&mut self) -> Result<Option<usize>> {
+    fn caller_index(&mut self) -> Result<Option<usize>> {
+        if self.caller_index.is_none() {
+            self.caller_index = Some(self.find_caller()?);
+        }
+        Ok(self.caller_index.flatten())
+    }
+
+    fn find_caller(&mut self) -> Result<Option<usize>> {
         let native_is_boot = match self.top {
             Top::Native => self.get(0)?.map(|native| native.method.is_boot),
             Top::Api | Top::Caller => None,
@@ -222,10 +232,10 @@ impl<'l> Stack<'l> {
         caller.map(|frame| self.recorded_frame(&frame)).transpose()
     }
 
-    /// The names of the classes from the caller outwards.
-    pub fn classes_from_caller(&mut self) -> Result<impl Iterator<Item = Arc<str>>> {
+    /// What `read` says of each method from the caller outwards.
+    pub fn outwards<T>(&mut self, read: fn(&Method) -> T) -> Result<impl Iterator<Item = T>> {
         let start = self.caller_index()?.unwrap_or(self.frames.len());
-        Ok((start..).map_while(|index| Some(self.get(index).ok()??.method.class.clone())))
+        Ok((start..).map_while(move |index| Some(read(&self.get(index).ok()??.method))))
     }
 
     /// How many frames have been looked at.

@@ -93,7 +93,7 @@ fn tool_of(names: &[String]) -> Option<&'static str> {
     for class in classes {
         match Role::of(&class.replace('/', ".")) {
             Role::Tool(tool) => found = found.or(Some(tool)),
-            Role::Helper => {}
+            Role::Helper | Role::Shared => {}
             Role::HelperOf(_) | Role::Program => return None,
         }
     }

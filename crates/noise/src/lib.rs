@@ -17,5 +17,5 @@ mod subjects;
 
 pub use entries::is_for_tests;
 pub use jvm::{Owner, owner};
-pub use stack::{Maker, SharedUse, inliner, is_lookup_of_itself, maker, shared_use};
+pub use stack::{Maker, Role, SharedUse, inliner, is_lookup_of_itself, maker, shared_use};
 pub use subjects::{Listings, Noise, Subjects, excluded, is_cached_by_jdk};

@@ -6,16 +6,21 @@ use crate::presets::{self, Kind};
 
 /// What a class is to the question of who made an access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
+    /// It belongs to the tool of this name.
     Tool(&'static str),
     /// It acts for its caller.
     Helper,
+    /// A helper that sets itself up once, for tools and the program alike.
+    Shared,
     /// It acts for its caller if that is this tool, and is part of the program otherwise.
     HelperOf(&'static str),
+    /// Anything else.
     Program,
 }
 
 impl Role {
+    /// The role of the class with this binary name.
     pub fn of(class: &str) -> Self {
         if let Some(tool) = presets::generator(class) {
             return Self::Tool(tool);
@@ -24,11 +29,12 @@ impl Role {
         let starts_with = |prefix: &str| {
             class.len() >= prefix.len() && class.bytes().zip(prefix.bytes()).all(|(a, b)| a == b)
         };
-        let preset = presets::of(&[Kind::Tool, Kind::Helper, Kind::Library])
+        let preset = presets::of(&[Kind::Tool, Kind::Helper, Kind::Shared, Kind::Library])
             .filter(|preset| starts_with(preset.pattern))
             .max_by_key(|preset| preset.pattern.len());
         match preset.map(|preset| (preset.kind, preset.tool)) {
             Some((Kind::Tool, tool)) => Self::Tool(tool),
+            Some((Kind::Shared, _)) => Self::Shared,
             Some((Kind::Helper, "")) => Self::Helper,
             Some((Kind::Helper, tool)) => Self::HelperOf(tool),
             None if names::is_jdk(class) => Self::Helper,
@@ -46,13 +52,13 @@ pub struct Maker {
     pub by_direct_caller: bool,
 }
 
-/// Tells who made an access, given the binary names of the classes on its stack from the direct
+/// Tells who made an access, given the roles of the classes on its stack from the direct
 /// caller outwards. It takes no more of them than it needs.
-pub fn maker(stack: impl IntoIterator<Item = impl AsRef<str>>) -> Maker {
+pub fn maker(stack: impl IntoIterator<Item = Role>) -> Maker {
     let mut required = None;
-    for (depth, class) in stack.into_iter().enumerate() {
-        let tool = match Role::of(class.as_ref()) {
-            Role::Helper => continue,
+    for (depth, role) in stack.into_iter().enumerate() {
+        let tool = match role {
+            Role::Helper | Role::Shared => continue,
             Role::HelperOf(tool) => {
                 required = Some(tool);
                 continue;
@@ -80,20 +86,15 @@ pub enum SharedUse {
     ByProgram,
 }
 
-/// As [`maker`], but each class comes with whether its frame is its static initialiser.
-pub fn shared_use(stack: impl IntoIterator<Item = (impl AsRef<str>, bool)>) -> Option<SharedUse> {
+/// As [`maker`], but each role comes with whether its frame is its static initialiser.
+pub fn shared_use(stack: impl IntoIterator<Item = (Role, bool)>) -> Option<SharedUse> {
     let (mut is_used, mut is_set_up) = (false, false);
-    for (class, initialises) in stack {
-        let class = class.as_ref();
-        match Role::of(class) {
+    for (role, initialises) in stack {
+        match role {
             Role::Tool(_) => return is_set_up.then_some(SharedUse::SetUpByTool),
             Role::Program => return is_used.then_some(SharedUse::ByProgram),
-            Role::Helper | Role::HelperOf(_) => {
-                let is_shared =
-                    presets::of(&[Kind::Shared]).any(|it| class.starts_with(it.pattern));
-                is_used |= is_shared;
-                is_set_up |= is_shared && initialises;
-            }
+            Role::Shared => (is_used, is_set_up) = (true, is_set_up || initialises),
+            Role::Helper | Role::HelperOf(_) => {}
         }
     }
     None
@@ -121,7 +122,7 @@ mod tests {
     use super::*;
 
     fn tool(stack: &str) -> Option<&'static str> {
-        maker(stack.split(' ')).tool
+        maker(stack.split(' ').map(Role::of)).tool
     }
 
     #[test]
@@ -139,7 +140,9 @@ mod tests {
 
     #[test]
     fn spring_looks_for_a_file_named_after_each_test() {
-        let asked_by = |class| maker(["org.springframework.core.io.ClassPathResource", class]).tool;
+        let asked_by = |class| {
+            maker(["org.springframework.core.io.ClassPathResource", class].map(Role::of)).tool
+        };
         assert!(asked_by("org.springframework.test.context.Loader").is_some());
         assert_eq!(asked_by("shop.Main"), None);
         assert_eq!(asked_by("org.junit.Runner"), None);
@@ -178,10 +181,10 @@ mod tests {
 
     #[test]
     fn only_a_verdict_on_the_first_frame_holds_for_its_class() {
-        let frames = ["org.junit.A"].into_iter();
+        let frames = [Role::of("org.junit.A")].into_iter();
         let lazy = frames.chain(std::iter::from_fn(|| panic!("read too far")));
         assert!(maker(lazy).by_direct_caller);
-        assert!(maker(["shop.Main"]).by_direct_caller);
-        assert!(!maker(["org.objenesis.A", "org.mockito.B"]).by_direct_caller);
+        assert!(maker([Role::Program]).by_direct_caller);
+        assert!(!maker(["org.objenesis.A", "org.mockito.B"].map(Role::of)).by_direct_caller);
     }
 }

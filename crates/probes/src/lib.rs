@@ -10,7 +10,7 @@ mod call_sites;
 mod table;
 
 pub use call_sites::{CallSite, JDK_SUBCLASSES, call_sites};
-pub use table::{CONDUITS, PROBES};
+pub use table::{CONDUITS, OWNERS, PROBES};
 
 /// One probed method.
 #[derive(Debug, Clone, Copy)]

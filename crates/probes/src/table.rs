@@ -315,6 +315,9 @@ pub const PROBES: &[Probe] = &[
         .since(21),
 ];
 
+/// JDK classes that use reflection objects all the time, and never hand one of them out.
+pub const OWNERS: &[&str] = &["java.io.ObjectStreamClass", "java.lang.reflect.Proxy"];
+
 /// JDK classes that call probed methods only on their own caller's behalf, so that an access made
 /// through one of them is that caller's. A `*` at the end of a name stands for any text.
 pub const CONDUITS: &[&str] = &[

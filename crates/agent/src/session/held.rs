@@ -58,10 +58,6 @@ impl Session {
 }
 
 fn shared_use(stack: &mut Stack<'_>) -> Result<Option<SharedUse>> {
-    let start = stack.caller_index()?.unwrap_or(stack.examined());
-    let frames = (start..).map_while(|index| {
-        let method = &stack.get(index).ok()??.method;
-        Some((method.class.clone(), &*method.name == "<clinit>"))
-    });
+    let frames = stack.outwards(|method| (method.test_role(), &*method.name == "<clinit>"))?;
     Ok(noise::shared_use(frames))
 }

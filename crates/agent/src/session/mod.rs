@@ -26,6 +26,7 @@ use self::held::Held;
 use self::output::Output;
 use self::paths::Paths;
 use self::schedule::Schedule;
+use crate::methods::Method;
 use crate::site::Verdict;
 use crate::stack::{Frame, Stack};
 
@@ -121,7 +122,7 @@ impl Session {
         {
             return Ok(Some((tool, Verdict::Again)));
         }
-        let maker = noise::maker(stack.classes_from_caller()?);
+        let maker = noise::maker(stack.outwards(Method::test_role)?);
         let verdict = if maker.by_direct_caller {
             Verdict::SeenForCaller
         } else {

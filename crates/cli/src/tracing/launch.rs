@@ -51,7 +51,7 @@ impl std::error::Error for NotStarted {}
 pub struct Launch {
     pub command: Command,
     // Dropped in this order: agents stop writing before their directory goes.
-    _presence: Presence,
+    presence: Presence,
     directory: TempDir,
     relay: SignalRelay,
 }
@@ -75,7 +75,7 @@ impl Launch {
         command.args(arguments).env(JVM_OPTIONS, options);
         Ok(Launch {
             command,
-            _presence: presence,
+            presence,
             directory,
             relay,
         })
@@ -118,6 +118,15 @@ impl Launch {
             self.relay.wait(&mut child)
         });
         status.context("cannot wait for the command")
+    }
+
+    /// Does the work that is left once the spool has been read, and removes the spool meanwhile.
+    pub fn conclude<T>(self, work: impl FnOnce() -> T) -> T {
+        drop(self.presence);
+        thread::scope(|scope| {
+            scope.spawn(|| drop(self.directory));
+            work()
+        })
     }
 }
 

@@ -129,7 +129,7 @@ impl Run {
         let noise = summary::noise(&run.recording);
         warn_of_idle_widening(&run.facts, &self.widen);
         let shipped = self.shape(&mut run, &omitted);
-        let written = publish(&run, &mut destination, earlier);
+        let written = launch.conclude(|| publish(&run, &mut destination, earlier));
 
         summary::print_warnings(&run.recording, incomplete);
         if written.is_ok() && summary::traced_jvms(&run.recording) > 0 {

@@ -44,6 +44,8 @@ final class ReachtraceKey extends WeakReference<Object> {
     /** The phases that need no report, whoever calls. */
     int phases;
     private Caller callers;
+    /** A JDK class for which the call needs no report, and whose objects nobody else can get. */
+    Object owner;
 
     /** A caller for which one phase needs no report. */
     private static final class Caller extends WeakReference<Object> {

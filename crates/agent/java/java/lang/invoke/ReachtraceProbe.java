@@ -37,9 +37,10 @@ public final class ReachtraceProbe {
     private static final int FOUND = 2;
     private static final int FAILED = 4;
 
-    // The agent's verdicts. Between them lies "seen for this caller".
+    // The agent's verdicts, as in `site::Verdict`.
     private static final int AGAIN = 0;
     private static final int SEEN = 2;
+    private static final int SEEN_FOR_OWNER = 3;
 
     private static final long ACCESS_CHECK_CACHE = ReachtraceKey.offset(AccessibleObject.class, "accessCheckCache");
 
@@ -79,7 +80,9 @@ public final class ReachtraceProbe {
             return;
         }
         Object caller = Reflection.getCallerClass();
-        if (!key.isSeenFor(caller, ENTERED)) {
+        if (caller != null && caller == key.owner) {
+            mark(member, mark);
+        } else if (!key.isSeenFor(caller, ENTERED)) {
             report(site, ENTERED, result, type, slot, null, null, null, member, caller);
         }
     }
@@ -175,6 +178,7 @@ public final class ReachtraceProbe {
                 key.phases |= phase;
             } else {
                 key.seenFor(caller, phase);
+                key.owner = verdict == SEEN_FOR_OWNER ? caller : key.owner;
             }
         } catch (StackOverflowError | OutOfMemoryError exhausted) {
             // The call itself may need less than we do, and the next one is reported again.
