@@ -22,11 +22,9 @@ import jdk.internal.vm.annotation.IntrinsicCandidate;
  * probe table times four, plus {@link #EXIT} and {@link #AROUND}.
  *
  * <p>{@code getCallerClass} skips frames marked {@code LambdaForm.Compiled}, which only this package
- * can name. Woven methods have that mark, so {@link #see} learns who called them,
- * at no cost in compiled code. Without {@code IntrinsicCandidate} beside it, HotSpot prints a warning.
- *
- * <p>Only two calls and the test between them are inlined. A search that is copied into every caller
- * saves a nanosecond there, and holds up the JIT by more than that ever gains.
+ * can name. Woven methods have that mark, as do those here that lead to {@link #see}, which so learns
+ * who called at no cost in compiled code. Without {@code IntrinsicCandidate} beside it, HotSpot prints
+ * a warning. Methods for APIs that are slow anyway are not forced inline, which spares the JIT.
  */
 public final class ReachtraceProbe {
     private static final int EXIT = 1;
@@ -66,8 +64,8 @@ public final class ReachtraceProbe {
 
     /**
      * As {@link #see} at the entry of a method that uses a member. Once that needs no more reports,
-     * an object that has been made accessible gets the method's name as a mark. It goes where the
-     * JDK remembers access checks, which makes none for such an object and ignores what is not its own.
+     * an object that has been made accessible gets the method's name as a mark. The mark goes
+     * into the JDK's cache of access checks. The JDK checks no such object, and ignores strings there.
      */
     @CallerSensitive @ForceInline @Hidden
     public static void member(Object result, Class<?> type, int slot, AccessibleObject member, String mark, int site) {
@@ -91,7 +89,8 @@ public final class ReachtraceProbe {
     @Hidden
     @SuppressWarnings("deprecation")
     private static void mark(AccessibleObject member, String mark) {
-        if (member.isAccessible() && !(ReachtraceKey.UNSAFE.getReference(member, ACCESS_CHECK_CACHE) instanceof String)) {
+        if (member.isAccessible()
+                && !(ReachtraceKey.UNSAFE.getReference(member, ACCESS_CHECK_CACHE) instanceof String)) {
             ReachtraceKey.UNSAFE.putReference(member, ACCESS_CHECK_CACHE, mark);
         }
     }
