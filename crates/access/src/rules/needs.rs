@@ -226,13 +226,21 @@ impl Settings {
 
     fn serialization_constructor(&self, class: &Class, constructor_class: Option<&str>) -> Needs {
         let custom = constructor_class.filter(|name| self.legacy && self.check_name(name).is_ok());
-        Ok(vec![match (self.serializable(class)?, custom) {
+        let mut facts = vec![match (self.serializable(class)?, custom) {
             (Fact::Serializable(TypeRef::Named(class)), Some(custom)) => Fact::CustomConstructor {
                 class,
                 constructor_class: custom.into(),
             },
             (fact, _) => fact,
-        }])
+        }];
+        // This is how Objenesis and its like skip constructors on HotSpot. In an image they use `Unsafe`.
+        if constructor_class == Some("java.lang.Object") {
+            facts.extend(
+                self.whole_class(ClassApi::AllocateInstance, class)
+                    .unwrap_or_default(),
+            );
+        }
+        Ok(facts)
     }
 
     fn predefined(&self, name: Option<&str>, bytes: &[u8]) -> Needs {
