@@ -101,6 +101,11 @@ fn public_api(stack: &mut Stack<'_>) -> Result<Arc<str>> {
     Ok(api(&public.method.class, &public.method.name))
 }
 
+/// Who called the public API at the top of `stack`: the program if it is there, else the JDK.
+fn caller_in(stack: &recording::Stack) -> Option<recording::Frame> {
+    stack.first_outside_jdk().or(stack.frames().get(1)).cloned()
+}
+
 /// The outcome is an exception, the JDK's object for a JNI library, or nothing after a lookup.
 fn loaded<'l>(
     tracer: &Tracer,
@@ -118,7 +123,7 @@ fn loaded<'l>(
         .and_then(|outcome| env.cast::<Throwable>(outcome))
         .map(|thrown| env.describe(thrown));
     let whole = stack.recorded_from(1, MAX_FRAMES)?;
-    let caller = whole.first_outside_jdk().or(whole.frames().get(1)).cloned();
+    let caller = caller_in(&whole);
     if !is_new(
         tracer,
         Entry::Load {
@@ -188,8 +193,7 @@ fn downcall(tracer: &Tracer, stack: &mut Stack<'_>, address: usize) -> Result<()
             tracer,
             Entry::Binding(None, library.clone(), symbol.clone()),
         ) {
-            let whole = stack.recorded_from(1, MAX_FRAMES)?;
-            let caller = whole.first_outside_jdk().or(whole.frames().get(1)).cloned();
+            let caller = caller_in(&stack.recorded_from(1, MAX_FRAMES)?);
             tracer.record(NativeBinding {
                 method: None,
                 library,

@@ -8,8 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use disassembler::{Arch, Syntax, log};
 
-use crate::terminal::unless_closed;
-use crate::terminal::{Plain, note};
+use crate::terminal::{Plain, note, unless_closed};
 
 const MAX_GIB: u64 = 2;
 

@@ -115,9 +115,10 @@ impl Harvest {
 
     fn conclude(&mut self, slot: Slot) -> Option<Traced> {
         let seen = self.running.remove(&slot)?.seen;
-        let is_cut_short = seen.recording.jvms().len() == 0 || slot.progress() == Progress::Waiting;
+        let progress = slot.progress();
+        let is_cut_short = seen.recording.jvms().len() == 0 || progress == Progress::Waiting;
         self.incomplete.cut_short += usize::from(is_cut_short);
-        self.incomplete.behind += usize::from(slot.progress() == Progress::Failed);
+        self.incomplete.behind += usize::from(progress == Progress::Failed);
         self.ended.insert(slot);
         Some(self.sifted(seen))
     }

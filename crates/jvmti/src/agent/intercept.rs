@@ -44,12 +44,7 @@ pub enum JniCall<'l> {
         result: Option<FieldId<'l>>,
     },
     /// HotSpot reports success even when it has thrown another exception instead.
-    ThrowNew {
-        class: Class<'l>,
-        /// Without one, the constructor that has no parameters is called.
-        has_message: bool,
-        succeeded: bool,
-    },
+    ThrowNew { class: Class<'l>, succeeded: bool },
     AllocObject {
         class: Class<'l>,
         result: Option<Object<'l>>,
@@ -241,7 +236,7 @@ wrappers! {
 
     fn throw_new(class: jclass, message: *const c_char) -> result: jint = ThrowNew
         => Class::from_raw(class)
-            .map(|class| JniCall::ThrowNew { class, has_message: !message.is_null(), succeeded: result == 0 });
+            .map(|class| JniCall::ThrowNew { class, succeeded: result == 0 });
 
     fn alloc_object(class: jclass) -> result: jobject = AllocObject
         => Class::from_raw(class).map(|class| JniCall::AllocObject { class, result: Object::from_raw(result) });
